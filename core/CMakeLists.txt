@@ -1,0 +1,9 @@
+revisage_module(base PUBLIC Threads::Threads)
+
+revisage_module(image USES core_base PUBLIC opencv_core opencv_imgproc PRIVATE opencv_imgcodecs opencv_video)
+
+revisage_module(media USES core_image PRIVATE PkgConfig::libav)
+
+revisage_module(mask USES core_image)
+
+revisage_module(pipeline USES core_media core_mask)

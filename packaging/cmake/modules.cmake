@@ -1,0 +1,48 @@
+# What clang-tidy needs from a build: the output of moc.
+add_custom_target(generated_sources)
+
+function(revisage_use_moc target)
+  set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
+  add_dependencies(generated_sources ${target}_autogen)
+endfunction()
+
+# Stops the configuration if one of `files` includes a module that is not in `allowed`.
+function(revisage_check_includes files allowed)
+  foreach(file IN LISTS files)
+    file(STRINGS ${file} lines REGEX "^#include \"(core|ui)/")
+    foreach(line IN LISTS lines)
+      string(REGEX REPLACE "^#include \"([a-z]+)/([a-z_]+)/.*" "\\1_\\2" module "${line}")
+      if(NOT module IN_LIST allowed)
+        message(FATAL_ERROR "${file} includes ${module}, which its module does not use")
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+# revisage_module(FOLDER [QT] [USES modules...] [PUBLIC libraries...] [PRIVATE libraries...])
+# Makes core/FOLDER the library core_FOLDER (ui/FOLDER: ui_FOLDER). It can use only modules that were
+# declared before it, so the modules cannot form a cycle.
+function(revisage_module folder)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "QT" "" "USES;PUBLIC;PRIVATE")
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME layer)
+  set(target ${layer}_${folder})
+  set(allowed ${target})
+  foreach(module IN LISTS ARG_USES)
+    if(NOT TARGET ${module})
+      message(FATAL_ERROR "${target} uses ${module}, which must be declared before it")
+    endif()
+    get_target_property(inherited ${module} REVISAGE_MODULES)
+    list(APPEND allowed ${inherited})
+  endforeach()
+  list(REMOVE_DUPLICATES allowed)
+
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+  revisage_check_includes("${files}" "${allowed}")
+  add_library(${target} STATIC ${files})
+  set_target_properties(${target} PROPERTIES REVISAGE_MODULES "${allowed}" LINKER_LANGUAGE CXX)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${target} PUBLIC ${ARG_USES} ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  if(ARG_QT)
+    revisage_use_moc(${target})
+  endif()
+endfunction()

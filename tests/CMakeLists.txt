@@ -1,0 +1,16 @@
+file(GLOB support_files CONFIGURE_DEPENDS support/*.cpp support/*.h)
+add_library(test_support STATIC ${support_files})
+target_link_libraries(test_support PUBLIC Qt6::Test Qt6::Widgets core_media PRIVATE PkgConfig::libav)
+
+# revisage_tests(FOLDER libraries...) builds the test classes of tests/FOLDER into bin/test_FOLDER.
+function(revisage_tests folder)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+  add_executable(test_${folder} ${files})
+  target_link_libraries(test_${folder} PRIVATE test_support ${ARGN})
+  target_compile_options(test_${folder} PRIVATE -O1)  # Test code need only compile quickly.
+  revisage_use_moc(test_${folder})
+  add_test(NAME ${folder} COMMAND test_${folder})
+  set_tests_properties(${folder} PROPERTIES TIMEOUT 600)
+endfunction()
+
+revisage_tests(base core_base)
