@@ -13,6 +13,7 @@ dependencies:
   - eigen=5.0.1
   - ffmpeg=8.1.1=gpl*
   - libopencv=4.13.0=headless*
+  - libtorch=2.10.0=cpu_mkl*
   - ninja=1.13.2
   - nlohmann_json=3.12.0
   - pip

@@ -7,7 +7,7 @@
 namespace revisage {
 
 /// Where a filled pixel came from, the most truthful source first.
-enum class PixelSource : std::uint8_t { untouched, borrowed, mirrored, generated };
+enum class PixelSource : std::uint8_t { untouched, unblended, borrowed, mirrored, generated };
 
 /// New pixels for a part of a frame. Colours everywhere are RGB in 0..1, in the source's own primaries
 /// and transfer curve, and positions are in upright pixels.

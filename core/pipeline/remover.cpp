@@ -3,14 +3,12 @@
 namespace revisage {
 
 struct Remover::State {
-  std::shared_ptr<const Video> video;
-  std::shared_ptr<const MaskSequence> masks;
-  RemovalOptions options;
+  RemovalJob job;
+  Resources resources;
 };
 
-Remover::Remover(std::shared_ptr<const Video> video, std::shared_ptr<const MaskSequence> masks,
-                 RemovalOptions options)
-    : state_(std::make_unique<State>(std::move(video), std::move(masks), std::move(options))) {}
+Remover::Remover(RemovalJob job, Resources resources)
+    : state_(std::make_unique<State>(std::move(job), std::move(resources))) {}
 
 Remover::~Remover() = default;
 
@@ -28,15 +26,19 @@ std::vector<Patch> Remover::render(int frame, const VideoFrame& source, const Ta
 
 std::vector<Patch> Remover::render_provisional(int frame, const VideoFrame& source, const Task& task) const {
   task.throw_if_stopped();
-  const Mask mask = state_->masks->at(frame);
-  if (mask.empty()) return {};
-  Patch patch{.area = (mask.bounds + cv::Size(16, 16) - cv::Point(8, 8)) & cv::Rect({}, source.size())};
-  const cv::Mat1b hole = mask.within(patch.area);
-  patch.colour = source.colour(patch.area);
-  patch.colour.setTo(cv::mean(patch.colour, ~hole), hole);
-  hole.convertTo(patch.opacity, CV_32F, 1.0 / 255);
-  patch.source = hole & static_cast<int>(PixelSource::generated);
-  return {patch};
+  std::vector<Patch> patches;
+  for (const RemovalLayer& layer : state_->job.layers) {
+    const Mask mask = layer.masks->at(frame);
+    if (mask.empty()) continue;
+    Patch patch{.area = (mask.bounds + cv::Size(16, 16) - cv::Point(8, 8)) & cv::Rect({}, source.size())};
+    const cv::Mat1b hole = mask.within(patch.area);
+    patch.colour = source.colour(patch.area);
+    patch.colour.setTo(cv::mean(patch.colour, ~hole), hole);
+    hole.convertTo(patch.opacity, CV_32F, 1.0 / 255);
+    patch.source = hole & static_cast<int>(PixelSource::generated);
+    patches.push_back(patch);
+  }
+  return patches;
 }
 
 std::vector<int> Remover::shot_cuts(FrameRange /*frames*/) const {

@@ -1,41 +1,29 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <vector>
 
 #include "core/base/frame_range.h"
 #include "core/base/task.h"
 #include "core/image/patch.h"
-#include "core/mask/mask.h"
-#include "core/media/video.h"
+#include "core/pipeline/removal_job.h"
 
 namespace revisage {
 
-enum class Quality { draft, standard, best };
-
-struct RemovalOptions {
-  Quality quality = Quality::standard;
-  std::filesystem::path data_folder;   ///< The program's share/revisage.
-  std::filesystem::path model_folder;  ///< The user's; a model in it replaces the shipped one.
-  std::filesystem::path cache_folder;
-};
-
-/// Removes one snapshot of the masks from one video: the one path behind preview, export and the command
-/// line. It is cheap to make, since analysis is kept on disk under what it depends on, and every
-/// function may be called from several threads at once.
+/// Carries out a job: the one path behind preview, export and the command line. It is cheap to make, since
+/// analysis is kept on disk under what it depends on, and every function may be called from several threads
+/// at once.
 class Remover {
  public:
-  Remover(std::shared_ptr<const Video> video, std::shared_ptr<const MaskSequence> masks,
-          RemovalOptions options);
+  Remover(RemovalJob job, Resources resources);
   ~Remover();
 
   /// Does whatever analysis render() still needs for these frames.
   void analyse(FrameRange frames, const Task& task) const;
   bool is_analysed(int frame) const;
 
-  /// The fill of one frame, whose decoded picture is `source`. It depends only on the video, the masks
-  /// and the quality. Analyses first if need be.
+  /// The fill of one frame, whose decoded picture is `source`. It depends only on the job.
+  /// Analyses first if need be. Later patches lie on top of earlier ones.
   std::vector<Patch> render(int frame, const VideoFrame& source, const Task& task) const;
 
   /// A quick stand-in for render() that needs no analysis.

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include <opencv2/core.hpp>
+
+#include "core/mask/mask.h"
+#include "core/media/video.h"
+
+namespace revisage {
+
+enum class Quality { draft, standard, best };
+enum class Method { automatic, neural, classical };
+enum class Device { automatic, cpu, cuda };
+
+/// A frame that was retouched elsewhere, to be borrowed from.
+struct CleanPlate {
+  int frame = 0;
+  std::filesystem::path picture;
+};
+
+/// One thing to remove, and how.
+struct RemovalLayer {
+  std::shared_ptr<const MaskSequence> masks;
+  Method method = Method::automatic;
+  bool exact = false;           ///< Neither unblend nor tighten: inpaint all that was painted.
+  std::filesystem::path matte;  ///< A saved matte to unblend with, in place of an estimated one.
+  std::vector<int> pinned_references;
+  std::vector<int> excluded_references;
+  std::vector<CleanPlate> plates;
+};
+
+/// The user's word on a face in one frame, which overrides the tracker's.
+struct FaceCorrection {
+  enum class Kind { add_face, remove_face, move_landmark };
+  Kind kind = Kind::add_face;
+  int frame = 0;
+  cv::Rect face;  ///< Says which face is meant.
+  int landmark = 0;
+  cv::Point2f position;
+};
+
+/// An immutable snapshot of all that decides the result.
+struct RemovalJob {
+  std::shared_ptr<const Video> video;
+  std::vector<RemovalLayer> layers;
+  std::shared_ptr<const MaskSequence> protected_pixels;  ///< Neither changed nor borrowed from; may be null.
+  std::vector<FaceCorrection> face_corrections;
+  Quality quality = Quality::standard;
+};
+
+/// What a job needs from the computer that it runs on.
+struct Resources {
+  std::filesystem::path data_folder;   ///< The program's share/revisage.
+  std::filesystem::path model_folder;  ///< The user's; a model in it replaces the shipped one.
+  std::filesystem::path cache_folder;
+  Device device = Device::automatic;
+};
+
+}  // namespace revisage
