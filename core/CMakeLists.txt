@@ -4,6 +4,6 @@ revisage_module(image USES core_base PUBLIC opencv_core opencv_imgproc PRIVATE o
 
 revisage_module(media USES core_image PRIVATE PkgConfig::libav)
 
-revisage_module(mask USES core_image)
+revisage_module(mask USES core_image PRIVATE opencv_imgcodecs)
 
 revisage_module(pipeline USES core_media core_mask)

@@ -14,3 +14,4 @@ function(revisage_tests folder)
 endfunction()
 
 revisage_tests(base core_base)
+revisage_tests(mask core_mask opencv_imgcodecs)

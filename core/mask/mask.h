@@ -11,7 +11,14 @@ struct Mask {
   cv::Rect bounds;   ///< Tight around the set pixels, and inside the frame.
   cv::Mat1b pixels;  ///< 255 = remove, 0 = keep; the size of `bounds`.
 
+  /// The non-zero pixels of `image`, whose top left corner lies at `origin` in the frame.
+  static Mask from_image(const cv::Mat1b& image, cv::Point origin = {});
+  static Mask from_box(cv::Rect box);
+
   bool empty() const { return bounds.empty(); }
+  int area() const { return empty() ? 0 : cv::countNonZero(pixels); }
+  bool contains(cv::Point point) const { return bounds.contains(point) && pixels(point - bounds.tl()) != 0; }
+  std::uint64_t fingerprint() const;  ///< 0 if empty.
 
   /// A new image of `area`, which may reach beyond the bounds.
   cv::Mat1b within(cv::Rect area) const;
@@ -27,6 +34,9 @@ class MaskSequence {
   /// Stands for the content of at(frame) in cache keys, in every run, and costs next to nothing.
   /// It is 0 if no layer applies there, so that the mask is known to be empty.
   virtual std::uint64_t fingerprint(int frame) const = 0;
+
+  /// The width of the band inside the masks' edge over which a fill fades out; see apply_feather().
+  virtual int feather() const { return 0; }
 };
 
 }  // namespace revisage
