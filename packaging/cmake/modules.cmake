@@ -3,6 +3,8 @@ add_custom_target(generated_sources)
 
 function(revisage_use_moc target)
   set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
+  # Otherwise moc does not see a file that is added to a folder which was built before.
+  file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/timestamp)
   add_dependencies(generated_sources ${target}_autogen)
 endfunction()
 
