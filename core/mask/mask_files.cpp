@@ -46,7 +46,7 @@ cv::Mat1b painted_pixels(const cv::Mat& picture, const cv::Mat1b& grey) {
   cv::extractChannel(picture, alpha, 3);
   const cv::Mat1b painted = alpha >= std::max(highest(alpha) / 2, 1.0);
   const int count = cv::countNonZero(painted);
-  if (count == static_cast<int>(painted.total())) return {};
+  if (count == painted.size().area()) return {};
   // White on black, with a transparent margin, still means the white.
   const cv::Mat1b white = painted & (grey >= 128);
   const int greys = cv::countNonZero(painted & (grey >= darkest_paint) & (grey < 256 - darkest_paint));
