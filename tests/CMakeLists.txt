@@ -1,6 +1,10 @@
 file(GLOB support_files CONFIGURE_DEPENDS support/*.cpp support/*.h)
 add_library(test_support STATIC ${support_files})
-target_link_libraries(test_support PUBLIC Qt6::Test Qt6::Widgets core_media PRIVATE PkgConfig::libav)
+target_link_libraries(test_support PUBLIC Qt6::Test Qt6::Widgets core_media)
+find_program(FFMPEG_PROGRAM ffmpeg REQUIRED)
+find_program(FFPROBE_PROGRAM ffprobe REQUIRED)
+target_compile_definitions(test_support PRIVATE FFMPEG_PROGRAM="${FFMPEG_PROGRAM}"
+                                                FFPROBE_PROGRAM="${FFPROBE_PROGRAM}")
 
 # revisage_tests(FOLDER libraries...) builds the test classes of tests/FOLDER into bin/test_FOLDER.
 function(revisage_tests folder)
@@ -14,4 +18,5 @@ function(revisage_tests folder)
 endfunction()
 
 revisage_tests(base core_base)
+revisage_tests(media core_media)
 revisage_tests(mask core_mask opencv_imgcodecs)
