@@ -2,8 +2,12 @@ revisage_module(base PUBLIC Threads::Threads)
 
 revisage_module(image USES core_base PUBLIC opencv_core opencv_imgproc PRIVATE opencv_imgcodecs opencv_video)
 
+revisage_module(numeric USES core_base PUBLIC opencv_core Eigen3::Eigen)
+
 revisage_module(media USES core_image PRIVATE PkgConfig::libav)
 
 revisage_module(mask USES core_image PRIVATE opencv_imgcodecs)
 
-revisage_module(pipeline USES core_media core_mask)
+revisage_module(exemplar USES core_image core_numeric)
+
+revisage_module(pipeline USES core_media core_mask core_exemplar)
