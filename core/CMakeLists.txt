@@ -1,4 +1,4 @@
-revisage_module(base PUBLIC Threads::Threads)
+revisage_module(base PUBLIC Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
 
 revisage_module(image USES core_base PUBLIC opencv_core opencv_imgproc PRIVATE opencv_imgcodecs opencv_video)
 

@@ -19,6 +19,7 @@ endfunction()
 
 revisage_tests(base core_base)
 revisage_tests(media core_media)
+revisage_tests(image core_image)
 revisage_tests(mask core_mask opencv_imgcodecs)
 revisage_tests(numeric core_numeric)
 revisage_tests(exemplar core_exemplar)
