@@ -11,3 +11,5 @@ revisage_module(mask USES core_image PRIVATE opencv_imgcodecs)
 revisage_module(exemplar USES core_image core_numeric)
 
 revisage_module(pipeline USES core_media core_mask core_exemplar)
+
+revisage_module(project USES core_pipeline PRIVATE nlohmann_json::nlohmann_json)
