@@ -6,6 +6,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "core/face/face_correction.h"
 #include "core/mask/mask.h"
 #include "core/media/video.h"
 
@@ -30,16 +31,6 @@ struct RemovalLayer {
   std::vector<int> pinned_references;
   std::vector<int> excluded_references;
   std::vector<CleanPlate> plates;
-};
-
-/// The user's word on a face in one frame, which overrides the tracker's.
-struct FaceCorrection {
-  enum class Kind { add_face, remove_face, move_landmark };
-  Kind kind = Kind::add_face;
-  int frame = 0;
-  cv::Rect face;  ///< Says which face is meant.
-  int landmark = 0;
-  cv::Point2f position;
 };
 
 /// An immutable snapshot of all that decides the result.
