@@ -13,7 +13,7 @@ libav::Frame model_from(const AVFrame& first_picture, const Demuxer& details) {
   model->height = first_picture.height;
   model->format = first_picture.format;
   normalise_tags(*model);
-  model->format = workable_format(static_cast<AVPixelFormat>(model->format));
+  model->format = workable_format(format_of(*model));
   normalise_tags(*model);
   model->sample_aspect_ratio =
       av_guess_sample_aspect_ratio(&details.context(), &details.main_video(), model.get());
@@ -36,8 +36,7 @@ libav::Frame conformed(libav::Frame picture, const AVFrame& model) {
       !bottom_up) {
     return picture;
   }
-  return converted(*picture, static_cast<AVPixelFormat>(model.format), {model.width, model.height},
-                   is_full_range(model));
+  return converted(*picture, model);
 }
 
 }  // namespace revisage

@@ -81,6 +81,10 @@ fs::path ImageSequence::file(int frame) const {
   return folder / std::format("{}{:0{}}{}", prefix, first_number + frame, digits, suffix);
 }
 
+fs::path ImageSequence::pattern() const {
+  return folder / std::format("{}%0{}d{}", prefix, digits, suffix);
+}
+
 std::string ImageSequence::escaped_pattern() const {
   return std::format("{}%0{}d{}", escaped((folder / prefix).string()), digits, escaped(suffix));
 }

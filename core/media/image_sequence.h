@@ -23,6 +23,7 @@ struct ImageSequence {
   static std::optional<ImageSequence> find(const std::filesystem::path& path);
 
   std::filesystem::path file(int frame) const;
+  std::filesystem::path pattern() const;
 
   /// The names as libav takes them, with every other % doubled.
   std::string escaped_pattern() const;

@@ -49,6 +49,24 @@ Parameters clone(const AVCodecParameters& parameters) {
   return copy;
 }
 
+Parameters parameters_of(const AVCodecContext& codec) {
+  Parameters parameters(allocated(avcodec_parameters_alloc()));
+  if (avcodec_parameters_from_context(parameters.get(), &codec) < 0) throw std::bad_alloc();
+  return parameters;
+}
+
+void set_extradata(AVCodecParameters& parameters, std::span<const std::uint8_t> bytes) {
+  auto* copy = static_cast<std::uint8_t*>(allocated(av_mallocz(bytes.size() + AV_INPUT_BUFFER_PADDING_SIZE)));
+  std::ranges::copy(bytes, copy);
+  av_free(parameters.extradata);
+  parameters.extradata = copy;
+  parameters.extradata_size = static_cast<int>(bytes.size());
+}
+
+void attach(AVPacket& packet, AVPacketSideDataType type, std::span<const std::uint8_t> bytes) {
+  std::ranges::copy(bytes, allocated(av_packet_new_side_data(&packet, type, bytes.size())));
+}
+
 std::string tag(const AVDictionary* metadata, const char* key) {
   const AVDictionaryEntry* entry = av_dict_get(metadata, key, nullptr, 0);
   return entry ? entry->value : "";

@@ -38,9 +38,26 @@ Frame clone(const AVFrame& frame);
 Packet make_packet();
 Packet make_packet(std::span<const std::uint8_t> bytes);
 Parameters clone(const AVCodecParameters& parameters);
+Parameters parameters_of(const AVCodecContext& codec);
 
 inline std::span<const std::uint8_t> bytes_of(const AVPacket& packet) {
   return {packet.data, static_cast<std::size_t>(packet.size)};
+}
+
+inline std::span<const std::uint8_t> extradata_of(const auto& codec) {
+  return {codec.extradata, static_cast<std::size_t>(codec.extradata_size)};
+}
+
+void set_extradata(AVCodecParameters& parameters, std::span<const std::uint8_t> bytes);
+void attach(AVPacket& packet, AVPacketSideDataType type, std::span<const std::uint8_t> bytes);
+
+/// The values that an encoder allows for a setting. Empty if it allows any.
+template <class Value>
+std::span<const Value> supported(const AVCodec& codec, AVCodecConfig setting) {
+  const void* values = nullptr;
+  int count = 0;
+  avcodec_get_supported_config(nullptr, &codec, setting, 0, &values, &count);
+  return {static_cast<const Value*>(values), static_cast<std::size_t>(count)};
 }
 
 inline std::span<AVStream* const> streams_of(const AVFormatContext& context) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <utility>
 
 #include "core/media/media_limits.h"
 
@@ -72,8 +73,31 @@ PacketEntry entry_for(const AVPacket& packet, AVCodecID codec) {
           .size = packet.size,
           .key = (packet.flags & AV_PKT_FLAG_KEY) != 0,
           .hidden = (packet.flags & AV_PKT_FLAG_DISCARD) != 0 || packet.size == 0 || unshown_vp8,
-          .corrupt = (packet.flags & AV_PKT_FLAG_CORRUPT) != 0};
+          .corrupt = (packet.flags & AV_PKT_FLAG_CORRUPT) != 0,
+          .new_parameters = av_packet_get_side_data(&packet, AV_PKT_DATA_NEW_EXTRADATA, nullptr) != nullptr};
 }
+
+/// Matroska's reader steps over damage without a word. It shows only as bytes that no packet accounts for.
+class GapFinder {
+ public:
+  void add(const AVPacket& packet) {
+    constexpr int largest_overhead = 512;
+    if (packet.pos != block_) {
+      if (block_ >= 0 && packet.pos > end_ + largest_overhead) found_ = true;
+      block_ = end_ = packet.pos;
+    }
+    end_ += packet.size;
+    for (const AVPacketSideData& side : std::span(packet.side_data, packet.side_data_elems)) {
+      end_ += static_cast<std::int64_t>(side.size);
+    }
+  }
+  bool take_finding() { return std::exchange(found_, false); }
+
+ private:
+  std::int64_t block_ = -1;
+  std::int64_t end_ = 0;
+  bool found_ = false;
+};
 
 struct Scan {
   std::vector<PacketEntry> packets;
@@ -84,13 +108,17 @@ Scan read_all(Demuxer& demuxer, const AVStream& video, const Task& task) {
   Scan scan;
   AVIOContext* file = demuxer.context().pb;
   const libav::Packet packet = libav::make_packet();
+  const bool hides_damage = demuxer.is_format("matroska");
+  GapFinder gaps;
   while (demuxer.read(*packet)) {
+    if (hides_damage) gaps.add(*packet);
     const std::int64_t start = std::max(packet->pts, packet->dts);
     const double tick = av_q2d(demuxer.stream(packet->stream_index).time_base);
     scan.end =
         std::max(scan.end, (static_cast<double>(start) + static_cast<double>(packet->duration)) * tick);
     if (packet->stream_index != video.index) continue;
     scan.packets.push_back(entry_for(*packet, video.codecpar->codec_id));
+    if (gaps.take_finding()) scan.packets.back().corrupt = true;
     check_count(scan.packets.size(), demuxer.path());
     if (file && scan.packets.size() % 2048 == 0) {
       task.report(

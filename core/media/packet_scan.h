@@ -19,6 +19,7 @@ struct PacketEntry {
   bool key = false;
   bool hidden = false;  ///< Has to be decoded, but is not shown: cut off by an edit list, say.
   bool corrupt = false;
+  bool new_parameters = false;  ///< The container gives the codec another configuration from here on.
 };
 
 /// Every packet of the stream `video`, in decoding order. Throws if the file is truncated.

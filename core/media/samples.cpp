@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include <opencv2/imgproc.hpp>
+
 extern "C" {
 #include <libavutil/csp.h>
 #include <libswscale/swscale.h>
@@ -13,10 +15,6 @@ extern "C" {
 
 namespace revisage {
 namespace {
-
-AVPixelFormat format_of(const AVFrame& picture) {
-  return static_cast<AVPixelFormat>(picture.format);
-}
 
 bool is_float(const AVPixFmtDescriptor& layout) {
   return (layout.flags & AV_PIX_FMT_FLAG_FLOAT) != 0;
@@ -57,23 +55,6 @@ int channel_of(const AVFrame& picture, int component) {
   return layout.comp[component].offset / CV_ELEM_SIZE1(sample_type(layout));
 }
 
-AVPixelFormat without_range_tag(AVPixelFormat format) {
-  switch (format) {
-    case AV_PIX_FMT_YUVJ411P:
-      return AV_PIX_FMT_YUV411P;
-    case AV_PIX_FMT_YUVJ420P:
-      return AV_PIX_FMT_YUV420P;
-    case AV_PIX_FMT_YUVJ422P:
-      return AV_PIX_FMT_YUV422P;
-    case AV_PIX_FMT_YUVJ440P:
-      return AV_PIX_FMT_YUV440P;
-    case AV_PIX_FMT_YUVJ444P:
-      return AV_PIX_FMT_YUV444P;
-    default:
-      return format;
-  }
-}
-
 /// Y in 0..1 and U, V in -0.5..0.5, from RGB.
 cv::Matx33d yuv_from_rgb(AVColorSpace matrix) {
   if (matrix == AVCOL_SPC_YCGCO) return {0.25, 0.5, 0.25, -0.25, 0.5, -0.25, 0.5, 0, -0.5};
@@ -100,6 +81,27 @@ cv::Matx34f affine(const cv::Matx33d& linear, const cv::Vec3d& offset) {
 
 const AVPixFmtDescriptor& layout_of(const AVFrame& picture) {
   return *av_pix_fmt_desc_get(format_of(picture));
+}
+
+AVPixelFormat format_of(const AVFrame& picture) {
+  return static_cast<AVPixelFormat>(picture.format);
+}
+
+AVPixelFormat without_range_tag(AVPixelFormat format) {
+  switch (format) {
+    case AV_PIX_FMT_YUVJ411P:
+      return AV_PIX_FMT_YUV411P;
+    case AV_PIX_FMT_YUVJ420P:
+      return AV_PIX_FMT_YUV420P;
+    case AV_PIX_FMT_YUVJ422P:
+      return AV_PIX_FMT_YUV422P;
+    case AV_PIX_FMT_YUVJ440P:
+      return AV_PIX_FMT_YUV440P;
+    case AV_PIX_FMT_YUVJ444P:
+      return AV_PIX_FMT_YUV444P;
+    default:
+      return format;
+  }
 }
 
 bool is_rgb(AVPixelFormat format) {
@@ -145,26 +147,39 @@ void normalise_tags(AVFrame& picture) {
   if (!av_csp_trc_func_from_id(picture.color_trc)) picture.color_trc = AVCOL_TRC_UNSPECIFIED;
 }
 
-libav::Frame converted(const AVFrame& picture, AVPixelFormat format, cv::Size size, bool full_range) {
-  libav::Frame result = libav::make_frame(format, size.width, size.height);
+libav::Frame converted(const AVFrame& picture, const AVFrame& model) {
+  libav::Frame result = libav::make_frame(format_of(model), model.width, model.height);
   av_frame_copy_props(result.get(), &picture);
-  if (is_rgb(format_of(picture)) && !is_rgb(format)) result->colorspace = AVCOL_SPC_BT709;
-  if (full_range != is_full_range(picture) || is_rgb(format) != is_rgb(format_of(picture))) {
-    result->color_range = full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-  }
-  normalise_tags(*result);
+  result->colorspace = model.colorspace;
+  result->color_range = model.color_range;
 
-  const std::unique_ptr<SwsContext, libav::FreedBy<sws_free_context>> scaler(sws_getContext(
-      picture.width, picture.height, format_of(picture), size.width, size.height, format,
-      SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP, nullptr, nullptr, nullptr));
-  if (!scaler)
-    throw Error(std::string("pictures in the format ") + layout_of(picture).name + " are unsupported");
+  constexpr int careful = SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
+  const std::unique_ptr<SwsContext, libav::FreedBy<sws_free_context>> scaler(
+      sws_getContext(picture.width, picture.height, format_of(picture), model.width, model.height,
+                     format_of(model), careful, nullptr, nullptr, nullptr));
+  if (!scaler) throw Error(std::string("the pixel format ") + layout_of(picture).name + " is unsupported");
   // Left alone, swscale assumes BT.601 and limited range.
-  const int* matrix = sws_getCoefficients(matrix_of(is_rgb(format) ? picture : *result));
+  const int* from = sws_getCoefficients(matrix_of(is_rgb(format_of(picture)) ? model : picture));
+  const int* to = is_rgb(format_of(model)) ? from : sws_getCoefficients(matrix_of(model));
   constexpr int unity = 1 << 16;
-  sws_setColorspaceDetails(scaler.get(), matrix, is_full_range(picture), matrix, is_full_range(*result), 0,
-                           unity, unity);
+  sws_setColorspaceDetails(scaler.get(), from, is_full_range(picture), to, is_full_range(model), 0, unity,
+                           unity);
   sws_scale(scaler.get(), picture.data, picture.linesize, 0, picture.height, result->data, result->linesize);
+  return result;
+}
+
+libav::Frame turned_upright(const AVFrame& picture, const Orientation& orientation) {
+  const cv::Size size = orientation.turned({picture.width, picture.height});
+  libav::Frame result = libav::make_frame(format_of(picture), size.width, size.height);
+  av_frame_copy_props(result.get(), &picture);
+  for (int c = 0; c < layout_of(picture).nb_components; ++c) {
+    cv::Mat1f values;
+    orientation.upright(samples_of(picture, c, {{}, component_size(picture, c)})).convertTo(values, CV_32F);
+    // On its side, 4:2:2 has its chroma halved in the other direction.
+    const cv::Size wanted = component_size(*result, c);
+    if (values.size() != wanted) cv::resize(values, values, wanted);
+    store_samples(*result, c, {{}, wanted}, values, {});
+  }
   return result;
 }
 

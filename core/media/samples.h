@@ -16,6 +16,7 @@ struct VideoFrame::Planes {
 };
 
 const AVPixFmtDescriptor& layout_of(const AVFrame& picture);
+AVPixelFormat format_of(const AVFrame& picture);
 bool is_rgb(AVPixelFormat format);
 bool has_alpha(AVPixelFormat format);
 int bit_depth(AVPixelFormat format);
@@ -26,11 +27,17 @@ int colour_components(const AVFrame& picture);
 /// `format` if each of its samples can be addressed, else one that holds the same values and can.
 AVPixelFormat workable_format(AVPixelFormat format);
 
+/// yuv420p for yuvj420p, and so on.
+AVPixelFormat without_range_tag(AVPixelFormat format);
+
 /// Replaces tags that cannot be true, and the formats that only stand for a tag.
 void normalise_tags(AVFrame& picture);
 
-/// The picture in another format or size, with tags that say what it then holds.
-libav::Frame converted(const AVFrame& picture, AVPixelFormat format, cv::Size size, bool full_range);
+/// The picture in the format, size, range and matrix of `model`.
+libav::Frame converted(const AVFrame& picture, const AVFrame& model);
+
+/// The picture with its samples moved so that it needs no turning.
+libav::Frame turned_upright(const AVFrame& picture, const Orientation& orientation);
 
 cv::Size component_size(const AVFrame& picture, int component);
 

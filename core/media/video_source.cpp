@@ -34,6 +34,19 @@ void PacketReader::reopen() {
   demuxer_->keep_only(stream_);
   holding_ = false;
   position_ = 0;
+  if (!parameters_.empty()) {
+    const auto first = libav::extradata_of(*source_->stream().codecpar);
+    parameters_.assign(first.begin(), first.end());
+  }
+}
+
+bool PacketReader::fetch(AVPacket& packet) {
+  if (!demuxer_->read(packet)) return false;
+  std::size_t size = 0;
+  if (const std::uint8_t* bytes = av_packet_get_side_data(&packet, AV_PKT_DATA_NEW_EXTRADATA, &size)) {
+    parameters_.assign(bytes, bytes + size);
+  }
+  return true;
 }
 
 /// Seeks to the packet `seek_from`, and reads on in the hope of meeting `packet`.
@@ -48,7 +61,7 @@ bool PacketReader::jump_to(int packet, int seek_from) {
   if (!by_bytes && time == AV_NOPTS_VALUE) return false;
   const int status = by_bytes ? av_seek_frame(&file, stream_, from.position, AVSEEK_FLAG_BYTE)
                               : av_seek_frame(&file, stream_, time, AVSEEK_FLAG_BACKWARD);
-  while (status >= 0 && demuxer_->read(*held_)) {
+  while (status >= 0 && fetch(*held_)) {
     if (is_same_packet(*held_, packets[packet])) {
       holding_ = true;
       position_ = packet;
@@ -72,6 +85,7 @@ void PacketReader::seek(int packet) {
   const libav::Packet skipped = libav::make_packet();
   while (position_ < packet && read(*skipped)) {
   }
+  parameters_due_ = !parameters_.empty();
 }
 
 bool PacketReader::read(AVPacket& packet) {
@@ -79,9 +93,10 @@ bool PacketReader::read(AVPacket& packet) {
   if (std::exchange(holding_, false)) {
     av_packet_unref(&packet);
     av_packet_move_ref(&packet, held_.get());
-  } else if (!demuxer_->read(packet)) {
+  } else if (!fetch(packet)) {
     throw Error(source_->location.path, "has changed since it was opened");
   }
+  if (std::exchange(parameters_due_, false)) libav::attach(packet, AV_PKT_DATA_NEW_EXTRADATA, parameters_);
   ++position_;
   return true;
 }

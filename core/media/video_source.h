@@ -36,6 +36,7 @@ class PacketReader {
  private:
   void reopen();
   bool jump_to(int packet, int seek_from);
+  bool fetch(AVPacket& packet);
 
   const Video::Source* source_;
   int stream_;
@@ -43,6 +44,9 @@ class PacketReader {
   libav::Packet held_ = libav::make_packet();  ///< Was read to check where a seek landed.
   bool holding_ = false;
   int position_ = 0;
+  /// The codec's configuration where the file has several, and whether the decoder has yet to be told.
+  std::vector<std::uint8_t> parameters_;
+  bool parameters_due_ = false;
 };
 
 }  // namespace revisage

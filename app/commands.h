@@ -1,0 +1,19 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "app/session.h"
+
+namespace revisage::app {
+
+// Each adds a subcommand whose callback does the work. A callback that throws ends the program with one line
+// on stderr. Every command gets --threads and --progress from main().
+void add_remove_command(CLI::App& program, Session& session);
+void add_render_command(CLI::App& program, Session& session);
+
+inline constexpr std::array commands = {
+    add_remove_command,
+    add_render_command,
+};
+
+}  // namespace revisage::app
