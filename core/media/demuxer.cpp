@@ -80,8 +80,13 @@ AVStream& Demuxer::main_video() const {
   return *best;
 }
 
+void Demuxer::mend_clock() {
+  if ((context_->iformat->flags & AVFMT_TS_DISCONT) != 0) mender_.emplace();
+}
+
 void Demuxer::keep_only(int stream) {
   only_stream_ = stream;
+  if (mender_) return;  // It has to see every stream.
   for (AVStream* other : libav::streams_of(*context_)) {
     if (other->index != stream) other->discard = AVDISCARD_ALL;
   }
@@ -93,6 +98,7 @@ bool Demuxer::read(AVPacket& packet) {
     av_packet_unref(&packet);
     const int status = av_read_frame(context_.get(), &packet);
     if (status >= 0) {
+      if (mender_) mender_->mend(packet, stream(packet.stream_index));
       const bool kept = only_stream_ < 0 ? stream(packet.stream_index).discard != AVDISCARD_ALL
                                          : packet.stream_index == only_stream_;
       if (kept) return true;

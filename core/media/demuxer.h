@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "core/media/clock_mender.h"
 #include "core/media/image_sequence.h"
 #include "core/media/libav.h"
 
@@ -36,6 +37,9 @@ class Demuxer {
   /// The main moving picture: not cover art. Throws if there is none.
   AVStream& main_video() const;
 
+  /// For reading from start to end, with no seek: timestamps then run on across jumps in the file's clock.
+  void mend_clock();
+
   void keep_only(int stream);
 
   /// The next packet of the streams that are kept, stepping over damage. False at the end of the file.
@@ -47,6 +51,7 @@ class Demuxer {
   std::filesystem::path path_;
   std::unique_ptr<AVFormatContext, libav::FreedBy<avformat_close_input>> context_;
   int only_stream_ = -1;
+  std::optional<ClockMender> mender_;
 };
 
 bool is_cover_art(const AVStream& stream);

@@ -23,6 +23,7 @@ struct Decoded {
 Decoded decode_from_start(const MediaLocation& location, const AVStream& video, int packet_count,
                           std::size_t limit, const Task& task) {
   Demuxer demuxer(location, Demuxer::Purpose::packets);
+  demuxer.mend_clock();
   demuxer.keep_only(video.index);
   VideoDecoder decoder(video, location.path, limit > 1 ? libav::codec_threads() : 1);
   decoder.context().skip_loop_filter = AVDISCARD_ALL;  // Only the order and the tags are wanted.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 extern "C" {
 #include <libavutil/timecode.h>
@@ -55,8 +56,10 @@ class Movie {
     copy_tags(file_.context().metadata, source_.details.context().metadata);
     advance_timecode(file_.context().metadata, details_.recipe.rate, plan.frames.first);
     if (!plan.settings.patch_only) copy_chapters(file_.context(), source_.details.context(), details_.window);
-    file_.begin(path);
     if (!path.empty() && !tracks_.empty()) open_tracks();
+    // The header has to say how much sound before time 0 is only a run-up, so that is read first.
+    carry_until(details_.window.origin + AV_TIME_BASE, {});
+    file_.begin(path);
   }
 
   /// Throws if the container's clock is too coarse for the frames' times.
@@ -152,11 +155,11 @@ class Movie {
 
   void open_tracks() {
     input_.emplace(source_.location, Demuxer::Purpose::streams);
-    // The video is read too where skipping it saves nothing: its packets say how far the file has got.
-    const bool skips_cheaply = input_->is_format("mov");
+    input_->mend_clock();
+    // Elsewhere skipping the video saves nothing, and its packets say how far the file has been read.
+    if (!input_->is_format("mov")) return;
     for (AVStream* stream : libav::streams_of(input_->context())) {
-      const bool paces = stream->index == source_.stream().index && !skips_cheaply;
-      if (!tracks_.contains(stream->index) && !paces) stream->discard = AVDISCARD_ALL;
+      if (!tracks_.contains(stream->index)) stream->discard = AVDISCARD_ALL;
     }
   }
 
@@ -182,7 +185,7 @@ class Movie {
         if (*time != AV_NOPTS_VALUE) *time -= details_.window.origin_in(time_base);
         if (timeless) *time = 0;
       }
-      track.written = true;
+      if (!std::exchange(track.written, true)) file_.declare_run_up(track.output, packet, time_base);
       file_.write(packet, track.output, time_base);
     });
   }

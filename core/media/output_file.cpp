@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <utility>
 
 #include "core/media/demuxer.h"
 
@@ -55,6 +56,15 @@ AVStream& OutputFile::add_stream(const AVCodecParameters& parameters, AVRational
   return stream;
 }
 
+void OutputFile::declare_run_up(int stream, const AVPacket& first, AVRational time_base) {
+  AVCodecParameters& codec = *context_->streams[stream]->codecpar;
+  if (begun_ || !container_.is("matroska,webm") || codec.codec_type != AVMEDIA_TYPE_AUDIO) return;
+  const std::int64_t declared = av_rescale_q(codec.initial_padding, {1, codec.sample_rate}, time_base);
+  if (first.pts != AV_NOPTS_VALUE && -first.pts > declared) {
+    codec.initial_padding = static_cast<int>(av_rescale_q(-first.pts, time_base, {1, codec.sample_rate}));
+  }
+}
+
 void OutputFile::begin(const std::filesystem::path& path) {
   is_trial_ = path.empty();
   const std::string url = libav::file_url(path);
@@ -72,11 +82,18 @@ void OutputFile::begin(const std::filesystem::path& path) {
   if (container_.is("mpegts")) options.set("mpegts_m2ts_mode", lower_case_extension(name_) == ".ts" ? 0 : 1);
   libav::check(avformat_write_header(context_, options.get()), name_,
                "that kind of file cannot hold these streams");
+  begun_ = true;
+  for (const libav::Packet& packet : std::exchange(held_, {}))
+    write(*packet, packet->stream_index, packet->time_base);
 }
 
 void OutputFile::write(AVPacket& packet, int stream, AVRational time_base) {
-  av_packet_rescale_ts(&packet, time_base, context_->streams[stream]->time_base);
   packet.stream_index = stream;
+  if (!begun_) {
+    packet.time_base = time_base;
+    return av_packet_move_ref(held_.emplace_back(libav::make_packet()).get(), &packet);
+  }
+  av_packet_rescale_ts(&packet, time_base, context_->streams[stream]->time_base);
   packet.pos = -1;
   packet.flags &= ~(AV_PKT_FLAG_DISCARD | AV_PKT_FLAG_CORRUPT);
   // A muxer gives up on a timestamp that falls back, as one in a damaged track may.

@@ -166,6 +166,7 @@ std::vector<PacketEntry> scan_packets(const MediaLocation& location, const Demux
     return scan_tables(location, video, task);
   }
   Demuxer demuxer(location, Demuxer::Purpose::packets);
+  demuxer.mend_clock();
   Scan scan = read_all(demuxer, video, task);
   const double promised = promised_length(details, video);
   const double last_frame = scan.packets.empty() ? 0 : scan.end / static_cast<double>(scan.packets.size());

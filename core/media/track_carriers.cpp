@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <string_view>
 
 #include "core/media/tracks.h"
 
@@ -15,6 +16,27 @@ bool clip_cue(AVPacket& cue, AVRational time_base, const TimeWindow& window) {
   cue.pts = cue.dts = start;
   cue.duration = end - start;
   return true;
+}
+
+/// Uncompressed sound can be cut at any sample, and needs no run-up. False if none is left.
+bool clip_samples(AVPacket& packet, const AVStream& stream, const TimeWindow& window) {
+  const AVCodecParameters& codec = *stream.codecpar;
+  const int stride = av_get_exact_bits_per_sample(codec.codec_id) / 8 * codec.ch_layout.nb_channels;
+  const AVRational sample{1, codec.sample_rate};
+  const std::int64_t start = av_rescale_q(packet.pts, stream.time_base, sample);
+  const std::int64_t first = std::max(start, window.origin_in(sample));
+  const std::int64_t end = std::min(start + packet.size / stride, window.end_in(sample));
+  if (end <= first) return false;
+  packet.data += (first - start) * stride;
+  packet.size = static_cast<int>(end - first) * stride;
+  packet.pts = packet.dts = av_rescale_q(first, sample, stream.time_base);
+  packet.duration = av_rescale_q(end - first, sample, stream.time_base);
+  return true;
+}
+
+bool is_plain_pcm(AVCodecID codec) {
+  const std::string_view name = avcodec_get_name(codec);
+  return name.starts_with("pcm_") && !name.ends_with("planar") && av_get_exact_bits_per_sample(codec) >= 8;
 }
 
 class Copier : public Carrier {
@@ -48,14 +70,18 @@ class Copier : public Carrier {
     if (stream_.codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE) return clip_cue(packet, time_base(), window_);
     const std::int64_t start = packet.pts != AV_NOPTS_VALUE ? packet.pts : packet.dts;
     if (start == AV_NOPTS_VALUE) return started_;
+    if (is_plain_pcm(stream_.codecpar->codec_id) && packet.pts == start)
+      return clip_samples(packet, stream_, window_);
     if (start >= window_.end_in(time_base())) return false;
     // Sound that is to be heard from the origin on needs a packet before it, to prime the decoder.
     const std::int64_t early = window_.origin_in(time_base()) - start;
-    const std::int64_t tolerance = av_rescale_q(1, {1, 1000}, time_base());
-    const bool is_sound = stream_.codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
-    const std::int64_t run_up = (can_hide_ ? 3 : 2) * packet.duration - tolerance;
-    started_ = started_ || (is_sound ? early <= 0 || early < run_up
-                                     : early <= 0 && (packet.flags & AV_PKT_FLAG_KEY) != 0);
+    const std::int64_t millisecond = av_rescale_q(1, {1, 1000}, time_base());
+    const std::int64_t length = packet.duration > 0 ? packet.duration : 24 * millisecond;
+    if (stream_.codecpar->codec_type == AVMEDIA_TYPE_AUDIO) {
+      started_ = started_ || early <= 0 || early < (can_hide_ ? 3 : 2) * length - millisecond;
+    } else {
+      started_ = started_ || (early <= 0 && (packet.flags & AV_PKT_FLAG_KEY) != 0);
+    }
     return started_;
   }
 

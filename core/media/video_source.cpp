@@ -6,11 +6,15 @@
 namespace revisage {
 namespace {
 
-bool is_same_packet(const AVPacket& packet, const PacketEntry& entry) {
-  const bool both_stamped = packet.pts != AV_NOPTS_VALUE && entry.pts != AV_NOPTS_VALUE;
-  if (both_stamped && packet.pts != entry.pts) return false;
-  if (entry.position >= 0) return packet.pos == entry.position && packet.size == entry.size;
-  return both_stamped && (packet.size == entry.size || entry.size == 0);
+bool is_same_packet(const AVPacket& packet, const PacketEntry& entry, bool by_bytes) {
+  // An edit list can show the same bytes twice, so where the clock cannot jump the time has to match too.
+  if (entry.position >= 0) {
+    return packet.pos == entry.position && packet.size == entry.size &&
+           (by_bytes || packet.pts == entry.pts || packet.pts == AV_NOPTS_VALUE ||
+            entry.pts == AV_NOPTS_VALUE);
+  }
+  return entry.pts != AV_NOPTS_VALUE && packet.pts == entry.pts &&
+         (packet.size == entry.size || entry.size == 0);
 }
 
 bool is_beyond(const AVPacket& packet, const PacketEntry& entry) {
@@ -62,7 +66,7 @@ bool PacketReader::jump_to(int packet, int seek_from) {
   const int status = by_bytes ? av_seek_frame(&file, stream_, from.position, AVSEEK_FLAG_BYTE)
                               : av_seek_frame(&file, stream_, time, AVSEEK_FLAG_BACKWARD);
   while (status >= 0 && fetch(*held_)) {
-    if (is_same_packet(*held_, packets[packet])) {
+    if (is_same_packet(*held_, packets[packet], by_bytes)) {
       holding_ = true;
       position_ = packet;
       return true;
