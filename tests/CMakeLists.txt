@@ -24,3 +24,8 @@ revisage_tests(mask core_mask opencv_imgcodecs)
 revisage_tests(numeric core_numeric)
 revisage_tests(exemplar core_exemplar)
 revisage_tests(project core_project)
+
+find_package(Qt6 REQUIRED COMPONENTS Network)
+revisage_tests(app core_project Qt6::Network)
+add_dependencies(test_app revisage)
+add_subdirectory(fuzz)

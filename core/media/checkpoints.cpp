@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <format>
+#include <utility>
 #include <vector>
 
 #include "core/base/error.h"
@@ -43,13 +44,13 @@ class SegmentReader {
 
   /// To be asked once next() has given null.
   bool ended_well() {
-    const std::uint64_t digest = read_.value();
-    return static_cast<std::uint64_t>(number()) == digest && intact_;
+    const auto digest = static_cast<std::int64_t>(read_.value());
+    return number() == digest && intact_;
   }
 
  private:
   std::vector<std::uint8_t> bytes(std::int64_t count) {
-    intact_ = intact_ && static_cast<std::uintmax_t>(count) <= left_;
+    intact_ = intact_ && count >= 0 && std::cmp_less_equal(count, left_);
     if (!intact_) return {};
     std::vector<std::uint8_t> data(count);
     intact_ = static_cast<bool>(stream_.read(reinterpret_cast<char*>(data.data()), count));

@@ -120,6 +120,10 @@ int colour_components(const AVFrame& picture) {
   return layout_of(picture).nb_components < 3 ? 1 : 3;
 }
 
+int all_components(const AVFrame& picture) {
+  return layout_of(picture).nb_components;
+}
+
 AVPixelFormat workable_format(AVPixelFormat format) {
   if (is_addressable(*av_pix_fmt_desc_get(format))) return format;
   const AVPixelFormat swapped = av_pix_fmt_swap_endianness(format);
@@ -172,7 +176,7 @@ libav::Frame turned_upright(const AVFrame& picture, const Orientation& orientati
   const cv::Size size = orientation.turned({picture.width, picture.height});
   libav::Frame result = libav::make_frame(format_of(picture), size.width, size.height);
   av_frame_copy_props(result.get(), &picture);
-  for (int c = 0; c < layout_of(picture).nb_components; ++c) {
+  for (int c = 0; c < all_components(picture); ++c) {
     cv::Mat1f values;
     orientation.upright(samples_of(picture, c, {{}, component_size(picture, c)})).convertTo(values, CV_32F);
     // On its side, 4:2:2 has its chroma halved in the other direction.

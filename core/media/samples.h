@@ -23,6 +23,7 @@ int bit_depth(AVPixelFormat format);
 
 /// 1 for grey, else 3.
 int colour_components(const AVFrame& picture);
+int all_components(const AVFrame& picture);
 
 /// `format` if each of its samples can be addressed, else one that holds the same values and can.
 AVPixelFormat workable_format(AVPixelFormat format);

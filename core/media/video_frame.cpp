@@ -214,7 +214,7 @@ bool VideoFrame::has_same_samples(const VideoFrame& other) const {
   const AVFrame& theirs = *other.planes_->picture;
   if (mine.format != theirs.format || mine.width != theirs.width || mine.height != theirs.height)
     return false;
-  for (int c = 0; c < layout_of(mine).nb_components; ++c) {
+  for (int c = 0; c < all_components(mine); ++c) {
     if (cv::norm(all_samples(mine, c), all_samples(theirs, c), cv::NORM_INF) != 0) return false;
   }
   return true;

@@ -41,7 +41,7 @@ std::filesystem::path write_clip(const std::filesystem::path& path, const Clip& 
   for (int frame = 0; frame < clip.frames; ++frame) {
     const cv::Mat3b picture = clip.draw ? clip.draw(frame).clone() : drifting_waves(clip.size, frame);
     CV_Assert(picture.size() == clip.size);
-    pixels.append(picture.ptr<char>(), static_cast<qsizetype>(picture.total() * 3));
+    pixels.append(picture.ptr<char>(), qsizetype{3} * picture.rows * picture.cols);
   }
   QStringList arguments = words(QString("-y -f rawvideo -pix_fmt rgb24 -s %1x%2 -framerate %3 -i -")
                                     .arg(clip.size.width)
