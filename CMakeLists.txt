@@ -29,6 +29,7 @@ add_compile_definitions(QT_NO_KEYWORDS)
 include(CTest)
 include(packaging/cmake/modules.cmake)
 include(packaging/cmake/data.cmake)
+include(packaging/cmake/desktop.cmake)
 
 add_subdirectory(core)
 add_subdirectory(ui)
