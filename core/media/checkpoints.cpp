@@ -99,6 +99,7 @@ void remove_abandoned(const fs::path& exports) {
 
 Checkpoints::Checkpoints(const fs::path& cache_folder, const fs::path& output, const Hash& key)
     : key_(key.hex()) {
+  if (cache_folder.empty()) return;
   std::error_code ignored;
   const fs::path exports = cache_folder / "exports";
   folder_ = exports / Hash().add(fs::weakly_canonical(fs::absolute(output), ignored).string()).hex();
@@ -111,6 +112,7 @@ Checkpoints::Checkpoints(const fs::path& cache_folder, const fs::path& output, c
 }
 
 void Checkpoints::note_temporary(const fs::path& temporary) const {
+  if (folder_.empty()) return;
   std::ofstream(folder_ / temporary_note, std::ios::binary) << fs::absolute(temporary).string();
 }
 
@@ -131,7 +133,11 @@ void Checkpoints::replay(FrameRange segment, const std::function<void(AVPacket&)
   if (!reader.ended_well()) throw Error(file_of(segment), "was changed while the export ran; start it again");
 }
 
-void Checkpoints::begin(FrameRange segment) {
+void Checkpoints::begin(FrameRange segment, std::uintmax_t output_to_come) {
+  // The output may be on the same disk, and comes first.
+  constexpr std::uintmax_t reserve = 256 << 20;
+  std::error_code error;
+  if (fs::space(folder_, error).available < 2 * output_to_come + reserve || error) return;
   segment_ = segment;
   file_.emplace(file_of(segment));
   stream_ = std::ofstream(file_->temporary(), std::ios::binary);

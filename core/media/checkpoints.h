@@ -14,7 +14,7 @@
 namespace revisage {
 
 /// The encoded segments of an export, kept in the cache until it has succeeded so that it can resume.
-/// They are a help and never a need: a cache that is full or unwritable does not stop an export.
+/// They are a help and never a need: a cache that is full, unwritable or unnamed does not stop an export.
 class Checkpoints {
  public:
   /// `key` stands for all that decides the packets. What earlier attempts at this output left under other
@@ -29,7 +29,8 @@ class Checkpoints {
   bool has(FrameRange segment) const;
   void replay(FrameRange segment, const std::function<void(AVPacket&)>& sink) const;
 
-  void begin(FrameRange segment);
+  /// The segment is not kept unless the disk has room to spare for the bytes that the output still needs.
+  void begin(FrameRange segment, std::uintmax_t output_to_come);
   void add(const AVPacket& packet);
   void end();
 

@@ -73,6 +73,8 @@ std::optional<ImageSequence> ImageSequence::find(const fs::path& path) {
     if (!numbering.numbers.contains(sequence->first_number + frame)) {
       throw Error(sequence->file(frame), "is missing from the sequence");
     }
+    if (fs::file_size(sequence->file(frame), ignored) == 0)
+      throw Error(sequence->file(frame), "the file is empty");
   }
   return sequence;
 }

@@ -68,6 +68,17 @@ cv::Matx33d yuv_from_rgb(AVColorSpace matrix) {
   return {r, g, b, -r * u, -g * u, 0.5, 0.5, -g * v, -b * v};
 }
 
+void copy_samples(const AVFrame& from, const Orientation& turn, AVFrame& to) {
+  for (int c = 0; c < all_components(from); ++c) {
+    cv::Mat1f values;
+    turn.upright(samples_of(from, c, {{}, component_size(from, c)})).convertTo(values, CV_32F);
+    // On its side, 4:2:2 has its chroma halved in the other direction.
+    const cv::Size wanted = component_size(to, c);
+    if (values.size() != wanted) cv::resize(values, values, wanted);
+    store_samples(to, c, {{}, wanted}, values, {});
+  }
+}
+
 cv::Matx34f affine(const cv::Matx33d& linear, const cv::Vec3d& offset) {
   cv::Matx34f result;
   for (int row = 0; row < 3; ++row) {
@@ -156,6 +167,11 @@ libav::Frame converted(const AVFrame& picture, const AVFrame& model) {
   av_frame_copy_props(result.get(), &picture);
   result->colorspace = model.colorspace;
   result->color_range = model.color_range;
+  if (is_float(layout_of(picture)) && is_float(layout_of(model)) && model.width == picture.width &&
+      model.height == picture.height && all_components(model) == all_components(picture)) {
+    copy_samples(picture, {}, *result);  // swscale would pass them through 16-bit integers.
+    return result;
+  }
 
   constexpr int careful = SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
   const std::unique_ptr<SwsContext, libav::FreedBy<sws_free_context>> scaler(
@@ -176,14 +192,7 @@ libav::Frame turned_upright(const AVFrame& picture, const Orientation& orientati
   const cv::Size size = orientation.turned({picture.width, picture.height});
   libav::Frame result = libav::make_frame(format_of(picture), size.width, size.height);
   av_frame_copy_props(result.get(), &picture);
-  for (int c = 0; c < all_components(picture); ++c) {
-    cv::Mat1f values;
-    orientation.upright(samples_of(picture, c, {{}, component_size(picture, c)})).convertTo(values, CV_32F);
-    // On its side, 4:2:2 has its chroma halved in the other direction.
-    const cv::Size wanted = component_size(*result, c);
-    if (values.size() != wanted) cv::resize(values, values, wanted);
-    store_samples(*result, c, {{}, wanted}, values, {});
-  }
+  copy_samples(picture, orientation, *result);
   return result;
 }
 

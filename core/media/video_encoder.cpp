@@ -56,6 +56,7 @@ void set_options(libav::Options& options, AVCodecContext& codec, const VideoReci
     codec.flags |= AV_CODEC_FLAG_QSCALE;
     codec.global_quality = recipe.quality * FF_QP2LAMBDA;
   }
+  if (recipe.half_floats && encoder.id == AV_CODEC_ID_EXR) options.set("format", "half");
   if (recipe.reorder_limit == 0) options.set("bf", 0);
 
   const std::string flat = recipe.reorder_limit < 2 ? ":b-pyramid=0" : "";

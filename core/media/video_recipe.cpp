@@ -226,6 +226,7 @@ VideoRecipe choose_recipe(const Video::Source& source, const ExportSettings& set
     recipe.keyframe_interval = usual_keyframe_interval(source.index);
   }
   if (codec == AV_CODEC_ID_PRORES) recipe.profile = prores_profile(recipe, own);
+  recipe.half_floats = own.codec_id == AV_CODEC_ID_EXR && bit_depth(format_of(*source.model)) == 16;
   if (container.is("avi")) recipe.reorder_limit = 0;  // It has no presentation times.
   recipe.global_header =
       !container.is_picture() &&

@@ -26,6 +26,7 @@ struct VideoRecipe {
   int keyframe_interval = 250;
   int reorder_limit = 2;     ///< How many frames later than it is decoded a frame may be shown.
   int parameter_set_id = 0;  ///< H.264 only.
+  bool half_floats = false;  ///< OpenEXR only.
   bool global_header = true;
   std::vector<std::string> changes;  ///< What will differ from the source without having been asked for.
 };

@@ -147,11 +147,12 @@ class VideoWriter::State {
 
   void encode(FrameRange frames, const std::function<VideoFrame()>& next_frame, const Task& task) {
     if (!encoder_) encoder_.emplace(recipe_, plan_.settings.output);
-    if (frames.last != plan_.frames.last) checkpoints_.begin(frames);
+    if (frames.last != plan_.frames.last) checkpoints_.begin(frames, bytes_to_come());
     const PacketSink sink = [&](AVPacket& packet) {
       task.throw_if_stopped();
       // So that a resumed export can still report the damage.
       if (damaged_.contains(static_cast<int>(packet.pts))) packet.flags |= AV_PKT_FLAG_CORRUPT;
+      encoded_bytes_ += packet.size;
       checkpoints_.add(packet);
       write_encoded(packet);
     };
@@ -164,6 +165,10 @@ class VideoWriter::State {
     encoder_->finish(sink);
     encoder_.reset();
     checkpoints_.end();
+  }
+
+  std::uintmax_t bytes_to_come() const {
+    return encoded_bytes_ / std::max(report_.encoded_frames, 1) * (total_ - report_.encoded_frames);
   }
 
   void write_encoded(AVPacket& packet) {
@@ -191,7 +196,8 @@ class VideoWriter::State {
   std::set<int> finished_;  ///< The first frames of the segments that an earlier attempt left.
   std::set<int> damaged_;
   bool starts_segment_ = false;
-  int total_ = 0;
+  int total_ = 0;  ///< Of the frames that this attempt has to encode.
+  std::uintmax_t encoded_bytes_ = 0;
   ExportReport report_;
 };
 

@@ -174,6 +174,14 @@ class FaithfulExportTest : public QObject {
     compare_frames(folder / "in 100%", folder / "film.mp4", false);
   }
 
+  void light_above_white_survives_in_half_floats() {
+    const Folder folder;
+    const auto source = write_clip(folder / "a.exr",
+                                   {.frames = 1, .options = "-vf format=gbrpf32le,exposure=3 -format half"});
+    export_painting(source, {.output = folder / "b.exr"}, {.frames = {}});
+    QVERIFY(Video::peek(folder / "b.exr").has_same_samples(Video::peek(source)));
+  }
+
   void photos_keep_their_orientation_and_profile() {
     using namespace std::string_literals;
     const Folder folder;
