@@ -10,10 +10,12 @@ namespace revisage::app {
 // on stderr. Every command gets --threads and --progress from main().
 void add_remove_command(CLI::App& program, Session& session);
 void add_render_command(CLI::App& program, Session& session);
+void add_matte_command(CLI::App& program, Session& session);
 
 inline constexpr std::array commands = {
     add_remove_command,
     add_render_command,
+    add_matte_command,
 };
 
 }  // namespace revisage::app

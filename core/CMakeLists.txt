@@ -10,10 +10,12 @@ revisage_module(mask USES core_image PRIVATE opencv_imgcodecs)
 
 revisage_module(exemplar USES core_image core_numeric)
 
+revisage_module(watermark USES core_mask core_numeric)
+
 revisage_module(face USES core_image core_numeric PRIVATE opencv_dnn)
 
 revisage_module(training USES core_face core_media PRIVATE nlohmann_json::nlohmann_json)
 
-revisage_module(pipeline USES core_face core_media core_mask core_exemplar)
+revisage_module(pipeline USES core_face core_media core_mask core_exemplar core_watermark)
 
 revisage_module(project USES core_pipeline PRIVATE nlohmann_json::nlohmann_json)

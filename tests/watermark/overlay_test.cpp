@@ -1,0 +1,147 @@
+#include "core/watermark/overlay.h"
+
+#include <QTest>
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/watermark/pixel_tools.h"
+#include "core/watermark/ycc.h"
+#include "tests/support/test_registry.h"
+#include "tests/watermark/scenes.h"
+
+namespace revisage {
+namespace {
+
+using namespace testing;
+using Finish = OverlayDesign::Finish;
+constexpr int frames = 12;
+
+/// A drawn overlay on the landscape, and what was learned of it.
+struct Trial {
+  Trial(const OverlayDesign& design, int speed, int seed = 1)
+      : drawn(design, scene_size, frames), box(drawn.box(0)), area(padded(box, 8)) {
+    std::vector<cv::Mat3f> ycc;
+    for (int frame = 0; frame < frames; ++frame) {
+      truth.push_back(landscape(frame, speed, seed)(area));
+      cv::Mat3f marked = truth.back().clone();
+      cv::Mat3f boxed = marked(box - area.tl());
+      drawn.draw(frame, boxed);
+      ycc.push_back(to_ycc(marked));
+    }
+    seen = ycc;
+    overlay = learn_overlay(FrameStack(ycc), Mask::from_box(box).within(area));
+  }
+
+  double psnr(int frame) const {
+    return cv::PSNR(unblend(overlay->matte, seen[frame], overlay->strength_in(seen[frame])), truth[frame], 1);
+  }
+
+  DrawnOverlay drawn;
+  cv::Rect box;
+  cv::Rect area;
+  std::vector<cv::Mat3f> truth;
+  std::vector<cv::Mat3f> seen;
+  std::optional<Overlay> overlay;
+};
+
+}  // namespace
+
+class OverlayTest : public QObject {
+  Q_OBJECT
+
+ private Q_SLOTS:
+  void unblends_marks_of_any_colour_and_opacity() {
+    cv::RNG random(7);
+    for (int seed = 1; seed <= 6; ++seed) {
+      OverlayDesign design{.font = static_cast<OverlayDesign::Font>(seed % 4),
+                           .opacity = random.uniform(0.25F, 0.7F),
+                           .width = 0.7F};
+      for (float& channel : design.colour.val) channel = static_cast<float>(random.uniform(0, 2));
+      const Trial trial(design, 9, seed);
+      QVERIFY(trial.overlay && !trial.overlay->matte.empty());
+      QCOMPARE(cv::countNonZero(trial.overlay->hole), 0);
+      const cv::Mat1b inked(trial.drawn.coverage() > 0.99);
+      const double opacity = cv::mean(trial.overlay->matte.opacity(trial.box - trial.area.tl()), inked)[0];
+      QCOMPARE_LT(std::abs(opacity - design.opacity), 0.06);
+      QCOMPARE_GT(trial.psnr(5), 36);
+    }
+  }
+
+  void unblends_soft_edges_shadows_outlines_and_plates() {
+    for (const Finish finish : {Finish::soft, Finish::shadow, Finish::outline, Finish::plate}) {
+      const Trial trial({.finish = finish, .width = 0.7F}, 9);
+      QVERIFY(trial.overlay && !trial.overlay->matte.empty());
+      QCOMPARE_GT(trial.psnr(5), 33);
+    }
+  }
+
+  void keeps_a_still_picture_out_of_the_matte() {
+    const Trial trial({.width = 0.7F}, 0);
+    QVERIFY(trial.overlay && !trial.overlay->matte.empty());
+    QCOMPARE_GT(trial.psnr(0), 38);
+    cv::Mat3f elsewhere = landscape(0, 0, 99)(trial.area).clone();
+    const cv::Mat3f truth = elsewhere.clone();
+    cv::Mat3f boxed = elsewhere(trial.box - trial.area.tl());
+    trial.drawn.draw(0, boxed);
+    QCOMPARE_GT(cv::PSNR(unblend(trial.overlay->matte, to_ycc(elsewhere), 1), truth, 1), 36);
+  }
+
+  void follows_a_fade() {
+    const Trial trial({.fades_in = true, .width = 0.7F}, 9);
+    QVERIFY(trial.overlay && !trial.overlay->matte.empty());
+    QCOMPARE(trial.overlay->strength_in(trial.seen[1]), 0);
+    QCOMPARE_LT(std::abs(trial.overlay->strength_in(trial.seen[4]) - 1.F / 3), 0.05);
+    QCOMPARE(trial.overlay->strength_in(trial.seen[9]), 1);
+    QCOMPARE_GT(trial.psnr(5), 37);
+  }
+
+  void tightens_to_all_of_an_opaque_overlay_and_little_else() {
+    for (const Finish finish : {Finish::none, Finish::shadow, Finish::outline}) {
+      for (const int speed : {0, 9}) {
+        const Trial trial({.opacity = 1, .finish = finish, .width = 0.7F}, speed);
+        QVERIFY(trial.overlay && trial.overlay->matte.empty());
+        const cv::Mat1b hole = trial.overlay->hole(trial.box - trial.area.tl());
+        QCOMPARE_LT(cv::norm(trial.drawn.coverage(), cv::NORM_INF, ~hole), 0.25);
+        QCOMPARE(cv::countNonZero(hole & ~dilated(trial.drawn.coverage() > 0.02, 5)), 0);
+      }
+    }
+  }
+
+  void finds_nothing_in_scenery() {
+    for (const int speed : {0, 1, 9}) QVERIFY(!Trial({.opacity = 0}, speed).overlay);
+  }
+
+  void does_not_tighten_to_a_detail_in_a_corner_of_the_mask() {
+    std::vector<cv::Mat3f> ycc;
+    for (int frame = 0; frame < frames; ++frame) {
+      cv::Mat3f picture = landscape(frame, 9);
+      cv::circle(picture, {50, 50}, 18, cv::Scalar::all(1), cv::FILLED);
+      ycc.push_back(to_ycc(picture));
+    }
+    QVERIFY(!learn_overlay(FrameStack(ycc), Mask::from_box({20, 20, 280, 140}).within({{}, scene_size})));
+  }
+
+  void copes_with_any_small_stack() {
+    cv::RNG random(5);
+    for (int trial = 0; trial < 60; ++trial) {
+      const cv::Size size(random.uniform(1, 50), random.uniform(1, 50));
+      cv::Mat3f picture(size);
+      random.fill(picture, cv::RNG::UNIFORM, 0, trial % 3 * 0.5);
+      cv::circle(picture, size / 2, random.uniform(1, 20), cv::Scalar::all(random.uniform(0., 1.)),
+                 cv::FILLED);
+      const cv::Mat1b mask =
+          Mask::from_box(padded({{}, size}, -trial % 2 * std::min(size.width, size.height) / 5))
+              .within({{}, size});
+      const auto overlay = learn_overlay(FrameStack(std::vector(1 + trial % 4, to_ycc(picture))), mask);
+      if (!overlay) continue;
+      QCOMPARE(cv::countNonZero(overlay->hole & ~mask), 0);
+      QVERIFY(overlay->matte.empty() || cv::checkRange(unblend(overlay->matte, to_ycc(picture), 1)));
+    }
+  }
+};
+
+const bool registered = add_test<OverlayTest>();
+
+}  // namespace revisage
+
+#include "overlay_test.moc"
