@@ -14,7 +14,7 @@ set(REVISAGE_ASSETS "" CACHE PATH "Folder written by packaging/fetch-assets")
 
 find_package(Threads REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(OpenCV 4.8 REQUIRED COMPONENTS core imgproc imgcodecs dnn video)
+find_package(OpenCV 4.8 REQUIRED COMPONENTS core imgproc imgcodecs dnn video photo)
 find_package(Qt6 6.5 REQUIRED COMPONENTS Widgets Svg Test)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -14,8 +14,10 @@ revisage_module(watermark USES core_mask core_numeric)
 
 revisage_module(face USES core_image core_numeric PRIVATE opencv_dnn)
 
+revisage_module(classical USES core_face PRIVATE opencv_imgcodecs opencv_photo)
+
 revisage_module(training USES core_face core_media PRIVATE nlohmann_json::nlohmann_json)
 
-revisage_module(pipeline USES core_face core_media core_mask core_exemplar core_watermark)
+revisage_module(pipeline USES core_face core_media core_mask core_exemplar core_classical core_watermark)
 
 revisage_module(project USES core_pipeline PRIVATE nlohmann_json::nlohmann_json)

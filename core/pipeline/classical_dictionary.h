@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,10 +13,14 @@ namespace revisage {
 /// The classical mode reads this file from Resources::model_folder, or else the shipped one.
 inline constexpr const char* dictionary_file_name = "face-dictionary.safetensors";
 
+class Dictionary;
+struct FrontalView;
+
 struct DictionaryRecipe {
   std::filesystem::path photos;  ///< A folder of JPEG and PNG files, searched with its subfolders.
   std::filesystem::path output;
   int people_per_atom = 1;  ///< Above 1, each atom is a blend in which nobody can be recognised.
+  bool hold_out = false;    ///< Leave out the people whom training leaves out, to measure with.
 };
 
 struct SkippedPhoto {
@@ -31,5 +36,12 @@ struct DictionaryReport {
 
 DictionaryReport build_dictionary(const DictionaryRecipe& recipe, const Resources& resources,
                                   const Task& task);
+
+/// It is read once, and again when its file changes. A missing or damaged one is an Error.
+std::shared_ptr<const Dictionary> load_dictionary(const Resources& resources, const FrontalView& view);
+
+/// One face in the paper's view for each of up to `most` people in `photos` whom training leaves out.
+std::vector<cv::Mat3f> held_out_faces(const std::filesystem::path& photos, int most,
+                                      const Resources& resources, const Task& task);
 
 }  // namespace revisage

@@ -61,8 +61,7 @@ FrameStack read_stack(VideoReader& reader, std::span<const int> frames, cv::Rect
 }
 
 int reduction_to(cv::Size frame, int side) {
-  return std::min((std::max(frame.width, frame.height) + side - 1) / side,
-                  std::min(frame.width, frame.height));
+  return std::min({(std::max(frame.width, frame.height) + side - 1) / side, frame.width, frame.height});
 }
 
 cv::Mat1b grey_of(const VideoFrame& frame, cv::Rect area, int reduction) {

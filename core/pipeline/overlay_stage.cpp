@@ -64,7 +64,7 @@ std::string summary_of_unblending(const Overlay& overlay, float strength, int ho
 
 class OverlayStage::State {
  public:
-  State(const RemovalJob& removal, const Resources& resources) : job(removal) {
+  State(RemovalJob removal, const Resources& resources) : job(std::move(removal)) {
     for (const RemovalLayer& layer : job.layers)
       layers.emplace_back(job.video, layer, resources.cache_folder);
   }

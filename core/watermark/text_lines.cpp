@@ -50,7 +50,7 @@ bool looks_like_writing(const cv::Mat2s& edges, const cv::Mat1b& chosen) {
     int last_sign = 0;
     for (int x = 0; x < chosen.cols; ++x) {
       if (chosen(y, x) == 0) continue;
-      const cv::Vec2s slope = edges(y, x);
+      const cv::Vec2s& slope = edges(y, x);
       const int axis = std::abs(slope[0]) >= std::abs(slope[1]) ? 0 : 1;
       const int sign = slope[axis] > 0 ? 1 : -1;
       ++facing[2 * axis + (sign + 1) / 2];
