@@ -150,14 +150,18 @@ float least_opacity(const cv::Vec3f& picture, const cv::Vec3f& result) {
 }
 
 std::vector<Ink> guess_inks(const FrameStack& stack, const std::vector<EdgePoint>& points, int count) {
+  constexpr int most_points = 500;
   std::vector<EdgePoint> clear;
   std::ranges::copy_if(points, std::back_inserter(clear),
                        [](const EdgePoint& point) { return point.weight > 0.1F; });
-  std::vector<Guess> guesses = guesses_from(thinned(clear, 500));
+  std::vector<Guess> guesses = guesses_from(thinned(clear, most_points));
   std::vector<Ink> inks;
+  // Tracing an ink is slow, and not worth it for one that explains a dozen points or far fewer than the best.
+  float least_score = 12 * std::min(1.F, most_points / static_cast<float>(clear.size() + 1));
   while (std::ssize(inks) < count && !guesses.empty()) {
     const Guess best = *std::ranges::max_element(guesses, {}, &Guess::score);
-    if (best.score <= 0) break;
+    if (best.score <= least_score) break;
+    least_score = std::max(least_score, 0.25F * best.score);
     inks.push_back(fit_ink(stack, thinned(probes_for(best.ink, clear), 300), best.ink));
     inks.back().edge_width = usual_edge_width(best.ink, clear);
     // The next ink has to explain other edges, or these the other way round.

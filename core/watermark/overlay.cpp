@@ -56,7 +56,11 @@ class Peeling {
 
   bool peel() {
     const cv::Mat1b taken = dilated(opaque_, 2) | (dilated(translucent_, 2) & ~dilated(translucent_, -2));
-    const auto found = find_ink(rest_, mask_, find_edge_points(rest_, dilated(mask_, 1) & ~taken));
+    const auto may_belong = [&](const EdgePoint& point) {
+      return !first_ || point.width < first_->shape.ink.edge_width + 1.8F;
+    };
+    const auto found =
+        find_ink(rest_, mask_, edges_where(rest_, dilated(mask_, 1) & ~taken, may_belong), first_ ? 3 : 4);
     if (!found || !is_credible(*found) || (first_ && !goes_with_first(*found))) return false;
     if (!first_) first_ = found;
     if (found->shape.ink.opacity > Matte::most_opacity || !take_translucent(found->shape))
