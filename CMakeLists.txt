@@ -18,6 +18,7 @@ find_package(OpenCV 4.8 REQUIRED COMPONENTS core imgproc imgcodecs dnn video pho
 find_package(Qt6 6.5 REQUIRED COMPONENTS Widgets Svg Test)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+include(packaging/cmake/torch.cmake)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libav REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale libswresample)
 

@@ -12,12 +12,19 @@ revisage_module(exemplar USES core_image core_numeric)
 
 revisage_module(watermark USES core_mask core_numeric)
 
+revisage_module(nn USES core_base PRIVATE torch)
+target_compile_options(core_nn PRIVATE -O1)  # LibTorch does the arithmetic; this code need only compile quickly.
+
 revisage_module(face USES core_image core_numeric PRIVATE opencv_dnn)
 
 revisage_module(classical USES core_face PRIVATE opencv_imgcodecs opencv_photo)
 
-revisage_module(training USES core_face core_media PRIVATE nlohmann_json::nlohmann_json)
+revisage_module(borrow USES core_face)
 
-revisage_module(pipeline USES core_face core_media core_mask core_exemplar core_classical core_watermark)
+revisage_module(neural USES core_borrow core_nn)
+
+revisage_module(training USES core_neural core_media PRIVATE nlohmann_json::nlohmann_json)
+
+revisage_module(pipeline USES core_training core_mask core_exemplar core_classical core_watermark)
 
 revisage_module(project USES core_pipeline PRIVATE nlohmann_json::nlohmann_json)

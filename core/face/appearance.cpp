@@ -1,7 +1,6 @@
 #include "core/face/appearance.h"
 
 #include <Eigen/Cholesky>
-#include <opencv2/imgproc.hpp>
 
 #include "core/numeric/eigen_view.h"
 
@@ -12,20 +11,6 @@ const cv::Size fitting_size(32, 32);
 constexpr float texture_noise = 0.1F;  // Well above the true noise, since neighbouring pixels err together.
 constexpr float light_stiffness = 2;
 constexpr float margin_importance = 0.15F;
-
-cv::Mat3f surface_normals(const FaceModel& model, const UvMapping& mapping) {
-  const Landmarks vertices = with_margin(as_landmarks(model.mean_shape));
-  std::vector<cv::Vec3f> normals(vertices.size());
-  for (const cv::Vec3i& corners : model.chart.triangles) {
-    const cv::Point3f& first = vertices[corners[0]];
-    const cv::Vec3f normal = (vertices[corners[2]] - first).cross(vertices[corners[1]] - first);
-    for (const int corner : corners.val) normals[corner] += normal;
-  }
-  for (cv::Vec3f& normal : normals) normal = cv::normalize(normal);
-  cv::Mat3f map = mapping.spread(normals);
-  cv::GaussianBlur(map, map, {}, 1.5);
-  return map;
-}
 
 }  // namespace
 
@@ -45,7 +30,7 @@ Appearance::Appearance(const FaceModel& model) {
     return Harmonics(1, n[0], n[1], n[2] + 0.7F, n[0] * n[1], n[0] * n[2], n[1] * n[2],
                      n[0] * n[0] - n[1] * n[1], n[2] * n[2] - 0.5F);
   };
-  const cv::Mat3f normals = surface_normals(model, mapping);
+  const cv::Mat3f normals = mapping.normals(as_landmarks(model.mean_shape));
   full_ = {model.mean_texture, model.texture, map_pixels(harmonics, normals),
            cv::Mat1f(mapping.skin() * (1 - margin_importance) + margin_importance)};
   small_ = {resized(full_.mean, fitting_size), cv::Mat1f(texture_count, 3 * fitting_size.area()),

@@ -4,10 +4,13 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/image/flow.h"
+
 namespace revisage {
 namespace {
 
 const cv::Size crop_size(Landmarker::crop_side, Landmarker::crop_side);
+const cv::Size glimpse_size = crop_size / 2;
 constexpr int most_passes = 3;
 constexpr float settled_motion = 0.03F;  // Eye distances.
 constexpr float least_presence = 0.5F;
@@ -37,17 +40,35 @@ Observation observe(const Landmarks& points, const MaskedImage& crop, const Affi
 FaceFollower::FaceFollower(const FaceKit& kit, Landmarker& landmarker, Landmarks start)
     : kit_(&kit), landmarker_(&landmarker), fit_{.points = std::move(start)} {}
 
+/// Moves the fit by the flow of what is in sight, so that the hole is closed in the right place from the
+/// start.
+void FaceFollower::carry_to(const MaskedFrame& frame) {
+  const cv::Mat2f now = grey_of(view_of(frame, frame_from_glimpse_, glimpse_size));
+  const cv::Mat2f flow = FlowSource(glimpse_, {.smoothness = 0.4F}).flow_to(now);
+  const cv::Mat1f clear = map_pixels([](const cv::Vec2f& pixel) { return pixel[1]; }, now);
+  const Affine glimpse_from_frame = frame_from_glimpse_.inverse();
+  Observation moved{fit_.points};
+  for (int index = 0; index < landmark_count; ++index) {
+    const cv::Point2f from = glimpse_from_frame(flat(fit_.points[index]));
+    const cv::Point2f to = from + cv::Point2f(sample(flow, from));
+    moved.points[index] += cv::Point3f(frame_from_glimpse_(to) - frame_from_glimpse_(from));
+    moved.seen[index] = std::max(0.1F, sample(clear, to));
+  }
+  fit_ = fit_shape(kit_->model, std::move(moved), fit_.coefficients, false);
+}
+
 std::optional<Observation> FaceFollower::follow(const MaskedFrame& frame) {
+  if (frames_ > 0) carry_to(frame);
   for (int pass = 1;; ++pass) {
     const Affine frame_from_crop = crop_around(fit_.points, Landmarker::crop_side);
     const MaskedImage crop = view_of(frame, frame_from_crop, crop_size);
-    const bool is_new = frames_ == 0;
-    if (is_new) {
+    if (frames_ == 0) {
       if (pass == 1) fit_ = fit_shape(kit_->model, observe(fit_.points, crop, frame_from_crop), {}, true);
       seen_texture_.release();
       remember(crop, frame_from_crop, 1);
     }
-    const Sighting sighting = landmarker_->locate(completed(crop, frame_from_crop), frame_from_crop);
+    const cv::Mat3f filled = completed(crop, frame_from_crop);
+    const Sighting sighting = landmarker_->locate(filled, frame_from_crop);
     if (!(eye_distance(sighting.points) > smallest_eye_distance)) return std::nullopt;
     Observation observation = observe(sighting.points, crop, frame_from_crop);
     const Landmarks before = fit_.points;
@@ -55,6 +76,8 @@ std::optional<Observation> FaceFollower::follow(const MaskedFrame& frame) {
     if (pass < most_passes && mean_motion(before, fit_.points) > settled_motion) continue;
     if (sighting.presence < least_presence || fit_.hidden > most_hidden) return std::nullopt;
     remember(crop, frame_from_crop, 0.5F);
+    frame_from_glimpse_ = frame_from_crop * Affine::onto({{}, cv::Size2f(crop_size)}, glimpse_size);
+    glimpse_ = grey_of(wholly_known(resized(filled, glimpse_size)));
     ++frames_;
     return observation;
   }
@@ -62,12 +85,10 @@ std::optional<Observation> FaceFollower::follow(const MaskedFrame& frame) {
 
 cv::Mat3f FaceFollower::completed(const MaskedImage& crop, const Affine& frame_from_crop) const {
   if (cv::mean(crop)[3] > 0.9999) return colour_of(crop);
-  // The margin's hair and background are too unsure to draw; the face itself is what the network looks at.
-  const MaskedImage texture = weighted(seamless_fill(seen_texture_, model_texture_), kit_->uv.skin());
+  const MaskedImage texture = wholly_known(seamless_fill(seen_texture_, model_texture_));
   const MaskedImage face =
       kit_->uv.render(texture, mapped(fit_.points, frame_from_crop.inverse()), crop_size);
-  return smooth_fill(
-      map_pixels([](const cv::Vec4f& a, const cv::Vec4f& b) { return a + b * (1 - a[3]); }, crop, face));
+  return smooth_fill(over(crop, face));
 }
 
 void FaceFollower::remember(const MaskedImage& crop, const Affine& frame_from_crop, float rate) {

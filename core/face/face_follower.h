@@ -21,6 +21,7 @@ class FaceFollower {
   const MaskedImage& latest_texture() const { return latest_texture_; }
 
  private:
+  void carry_to(const MaskedFrame& frame);
   cv::Mat3f completed(const MaskedImage& crop, const Affine& frame_from_crop) const;
   void remember(const MaskedImage& crop, const Affine& frame_from_crop, float rate);
 
@@ -28,6 +29,8 @@ class FaceFollower {
   Landmarker* landmarker_;
   FaceFit fit_;
   int frames_ = 0;
+  cv::Mat2f glimpse_;  ///< A small grey picture of the latest frame.
+  Affine frame_from_glimpse_;
   MaskedImage latest_texture_;
   MaskedImage seen_texture_;
   cv::Mat3f model_texture_;

@@ -154,7 +154,7 @@ std::vector<FaceTrack> track_faces(const FaceKit& kit, Landmarker& landmarker, c
       tracker.add_by_hand(correction);
     }
   }
-  tracker.search(near);
+  if (!near.empty()) tracker.search(near);
 
   std::vector<FaceTrack> tracks;
   for (Trail& trail : tracker.take_trails()) {

@@ -10,10 +10,11 @@ namespace revisage {
 namespace {
 
 // Landmarks' errors go together, so each counts as far less certain than it is on its own.
-constexpr float landmark_noise = 0.025F;  // Eye distances.
-constexpr float hidden_weight = 0.03F;
-constexpr float expression_stiffness = 2;  // The precision of a coefficient's change from frame to frame.
-constexpr float jitter = 0.01F;            // Eye distances of motion that are taken for noise.
+constexpr float landmark_noise = 0.09F;  // Eye distances.
+constexpr float hidden_weight = 0.005F;
+constexpr float own_residual_share = 0.5F;  // The rest of what the model misses in one frame is noise.
+constexpr float expression_stiffness = 2;   // The precision of a coefficient's change from frame to frame.
+constexpr float jitter = 0.01F;             // Eye distances of motion that are taken for noise.
 
 using Solver = Eigen::LLT<Eigen::MatrixXf>;
 
@@ -91,16 +92,30 @@ void step_expression(const FaceModel& model, const Solver& solver, const Eigen::
   expression += solver.solve(as_matrix(model.expression) * missed - expression + pull);
 }
 
-FaceFit finished(const FaceModel& model, FrameProblem& frame) {
+/// What the model misses of this face wherever it is in sight.
+Eigen::VectorXf usual_residual(const FaceModel& model, std::span<FrameProblem> frames) {
+  Eigen::VectorXf sum = Eigen::VectorXf::Zero(3 * landmark_count);
+  Eigen::VectorXf total = Eigen::VectorXf::Constant(3 * landmark_count, 0.3F);
+  for (FrameProblem& frame : frames) {
+    const Eigen::VectorXf seen = per_coordinate(frame.observation.seen).cwiseMin(1);
+    sum += seen.cwiseProduct(frame.realign(model));
+    total += seen;
+  }
+  return sum.cwiseQuotient(total);
+}
+
+FaceFit finished(const FaceModel& model, const Eigen::VectorXf& residual, FrameProblem& frame) {
   frame.realign(model);
+  const cv::Mat1f shape = as_row(shape_of(model, frame.coefficients));
+  as_vector(shape) += residual;
   const auto& [points, seen] = frame.observation;
-  FaceFit fit{frame.coefficients, posed(shape_of(model, frame.coefficients), frame.coefficients.pose)};
+  FaceFit fit{frame.coefficients, posed(as_landmarks(shape), frame.coefficients.pose)};
   float squares = 0;
   float total = 1e-3F;
   for (int index = 0; index < landmark_count; ++index) {
     const float trust = std::min(seen[index], 1.0F);
     const cv::Point3f missed = points[index] - fit.points[index];
-    fit.points[index] += missed * trust;
+    fit.points[index] += missed * (seen[index] > 1 ? 1 : trust * own_residual_share);
     squares += trust * flat(missed).dot(flat(missed));
     total += trust;
   }
@@ -163,7 +178,7 @@ FaceFit fit_shape(const FaceModel& model, Observation observation, const FaceCoe
   const Solver solver = normal_matrix(model.expression, frame.precision, 1);
   for (int round = 0; round < 2; ++round)
     step_expression(model, solver, Eigen::VectorXf::Zero(expression_count), frame);
-  return finished(model, frame);
+  return finished(model, Eigen::VectorXf::Zero(3 * landmark_count), frame);
 }
 
 std::vector<FaceFit> fit_track(const FaceModel& model, std::vector<Observation> observations) {
@@ -190,7 +205,8 @@ std::vector<FaceFit> fit_track(const FaceModel& model, std::vector<Observation> 
   }
   std::vector<FaceFit> fits;
   fits.reserve(count);
-  for (FrameProblem& frame : frames) fits.push_back(finished(model, frame));
+  const Eigen::VectorXf residual = usual_residual(model, frames);
+  for (FrameProblem& frame : frames) fits.push_back(finished(model, residual, frame));
   steady(fits, frames);
   return fits;
 }

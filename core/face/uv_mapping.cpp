@@ -12,6 +12,12 @@ constexpr int depth_map_side = 96;
 constexpr float depth_tolerance = 0.08F;  // Eye distances.
 constexpr float chart_in_eye_distances = 2.2F;
 
+std::vector<cv::Vec2f> places_of(const Landmarks& vertices) {
+  std::vector<cv::Vec2f> places(vertices.size());
+  std::ranges::transform(vertices, places.begin(), flat);
+  return places;
+}
+
 }  // namespace
 
 Landmarks UvChart::mirrored(const Landmarks& landmarks) const {
@@ -58,17 +64,33 @@ UvFace UvMapping::unwrap(const MaskedFrame& frame, const Landmarks& landmarks) c
         return facing[triangle] * ramp(behind, 2 * depth_tolerance, depth_tolerance);
       },
       raster_.triangle, surface);
-  const cv::Mat2f positions = map_pixels([](const cv::Point3f& p) { return cv::Vec2f(p.x, p.y); }, surface);
   face.texture = map_pixels([](const cv::Vec4f& pixel, float valid) { return pixel * valid; },
-                            view_at(frame, positions, step), face.valid);
+                            sample_surface(frame, landmarks), face.valid);
   return face;
 }
 
+MaskedImage UvMapping::sample_surface(const MaskedFrame& frame, const Landmarks& landmarks) const {
+  return view_at(frame, spread(places_of(with_margin(landmarks))),
+                 chart_in_eye_distances * eye_distance(landmarks) / side());
+}
+
 cv::Mat2f UvMapping::uv_positions(const Landmarks& landmarks, cv::Size size) const {
-  std::vector<cv::Vec2f> places;
-  for (const cv::Point3f& vertex : vertices_) places.emplace_back(vertex.x, vertex.y);
-  return interpolate(rasterise(with_margin(landmarks), chart_.triangles, size), chart_.triangles, places,
-                     cv::Vec2f::all(-side()));
+  return interpolate(rasterise(with_margin(landmarks), chart_.triangles, size), chart_.triangles,
+                     places_of(vertices_), cv::Vec2f::all(-side()));
+}
+
+cv::Mat3f UvMapping::normals(const Landmarks& landmarks) const {
+  const Landmarks vertices = with_margin(landmarks);
+  std::vector<cv::Vec3f> normals(vertices.size());
+  for (const cv::Vec3i& corners : chart_.triangles) {
+    const cv::Point3f& first = vertices[corners[0]];
+    const cv::Vec3f normal = (vertices[corners[2]] - first).cross(vertices[corners[1]] - first);
+    for (const int corner : corners.val) normals[corner] += normal;
+  }
+  for (cv::Vec3f& normal : normals) normal = cv::normalize(normal);
+  cv::Mat3f map = spread(normals);
+  cv::GaussianBlur(map, map, {}, 1.5);
+  return map;
 }
 
 MaskedImage UvMapping::render(const MaskedImage& texture, const Landmarks& landmarks, cv::Size size) const {

@@ -37,12 +37,18 @@ class UvMapping {
   /// `landmarks` are in the frame's pixels.
   UvFace unwrap(const MaskedFrame& frame, const Landmarks& landmarks) const;
 
+  /// The frame's pixels under the mesh, whether in sight or not.
+  MaskedImage sample_surface(const MaskedFrame& frame, const Landmarks& landmarks) const;
+
   /// The place in the UV map of each pixel of a picture; far outside the map where there is no face.
   /// `landmarks` are in the picture's pixels.
   cv::Mat2f uv_positions(const Landmarks& landmarks, cv::Size size) const;
 
   /// The reverse of unwrap(): unknown where there is no face.
   MaskedImage render(const MaskedImage& texture, const Landmarks& landmarks, cv::Size size) const;
+
+  /// The surface's direction at each pixel of the map; towards the camera is -z.
+  cv::Mat3f normals(const Landmarks& landmarks) const;
 
   /// The vertices' `values` at each pixel of the map.
   template <class Value>

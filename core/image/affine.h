@@ -16,6 +16,9 @@ struct Affine {
   Affine operator*(const Affine& first) const { return {linear * first.linear, (*this)(first.offset)}; }
   Affine inverse() const { return {linear.inv(), -(linear.inv() * offset)}; }
   float scale() const { return static_cast<float>(std::sqrt(std::abs(cv::determinant(linear)))); }
+  cv::Matx23f matrix() const {
+    return {linear(0, 0), linear(0, 1), offset.x, linear(1, 0), linear(1, 1), offset.y};
+  }
 
   /// From a picture of `size` to the `area` that it shows.
   static Affine onto(cv::Rect2f area, cv::Size size) {

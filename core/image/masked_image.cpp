@@ -1,6 +1,7 @@
 #include "core/image/masked_image.h"
 
 #include <opencv2/core/hal/intrin.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "core/image/pixels.h"
 
@@ -77,6 +78,14 @@ MaskedImage masked(const cv::Mat3f& colour, const cv::Mat1b& hole) {
                     colour, hole);
 }
 
+MaskedImage wholly_known(const cv::Mat& picture) {
+  cv::Mat colour = picture;
+  if (picture.depth() == CV_8U) picture.convertTo(colour, CV_32F, 1.0 / 255);
+  MaskedImage image;
+  cv::cvtColor(colour, image, cv::COLOR_RGB2RGBA);
+  return image;
+}
+
 MaskedImage weighted(const cv::Mat3f& colour, const cv::Mat1f& known) {
   return map_pixels(with_weight, colour, known);
 }
@@ -92,6 +101,20 @@ cv::Mat3f colour_of(const MaskedImage& image) {
 cv::Mat3f over(const MaskedImage& front, const cv::Mat3f& back) {
   return map_pixels([](const cv::Vec4f& a, const cv::Vec3f& b) { return rgb(a) + b * (1 - a[3]); }, front,
                     back);
+}
+
+MaskedImage over(const MaskedImage& front, const MaskedImage& back) {
+  return map_pixels([](const cv::Vec4f& a, const cv::Vec4f& b) { return a + b * (1 - a[3]); }, front, back);
+}
+
+MaskedImage faded(const MaskedImage& image, const cv::Mat1f& share) {
+  return map_pixels([](const cv::Vec4f& pixel, float part) { return pixel * part; }, image, share);
+}
+
+MaskedImage relit(const MaskedImage& image, const cv::Mat3f& light) {
+  return map_pixels([](const cv::Vec4f& pixel,
+                       const cv::Vec3f& l) { return pixel + cv::Vec4f(l[0], l[1], l[2], 0) * pixel[3]; },
+                    image, light);
 }
 
 MaskedImage difference(const MaskedImage& a, const MaskedImage& b) {

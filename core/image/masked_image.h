@@ -10,6 +10,8 @@ using MaskedImage = cv::Mat4f;
 
 /// Set pixels of `hole` become unknown.
 MaskedImage masked(const cv::Mat3f& colour, const cv::Mat1b& hole);
+/// `picture` is RGB, in bytes or in 0..1.
+MaskedImage wholly_known(const cv::Mat& picture);
 MaskedImage weighted(const cv::Mat3f& colour, const cv::Mat1f& known);
 
 cv::Mat1f known_of(const MaskedImage& image);
@@ -17,6 +19,11 @@ cv::Mat1f known_of(const MaskedImage& image);
 cv::Mat3f colour_of(const MaskedImage& image);
 /// `front` where it is known, and `back` in its gaps.
 cv::Mat3f over(const MaskedImage& front, const cv::Mat3f& back);
+MaskedImage over(const MaskedImage& front, const MaskedImage& back);
+/// Known less, by `share`.
+MaskedImage faded(const MaskedImage& image, const cv::Mat1f& share);
+/// With `light` added to its colours.
+MaskedImage relit(const MaskedImage& image, const cv::Mat3f& light);
 /// a - b, known where both are.
 MaskedImage difference(const MaskedImage& a, const MaskedImage& b);
 

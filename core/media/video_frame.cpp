@@ -108,6 +108,28 @@ cv::Mat scaled(const cv::Mat& plane, cv::Size size) {
   return result;
 }
 
+cv::Mat3f rgb_of(const AVFrame& picture, std::array<cv::Mat1f, 3>& values) {
+  // In place, and not by cv::transform, whose rounding depends on a pixel's place in its row.
+  const cv::Matx34f m = ColourMatrix(picture).rgb_from_samples;
+  const auto unit = [](float value) { return std::min(1.0F, std::max(0.0F, value)); };
+  for (int y = 0; y < values[0].rows; ++y) {
+    float* first = values[0][y];
+    float* second = values[1][y];
+    float* third = values[2][y];
+    for (int x = 0; x < values[0].cols; ++x) {
+      const float a = first[x];
+      const float b = second[x];
+      const float c = third[x];
+      first[x] = unit(m(0, 0) * a + m(0, 1) * b + m(0, 2) * c + m(0, 3));
+      second[x] = unit(m(1, 0) * a + m(1, 1) * b + m(1, 2) * c + m(1, 3));
+      third[x] = unit(m(2, 0) * a + m(2, 1) * b + m(2, 2) * c + m(2, 3));
+    }
+  }
+  cv::Mat rgb;
+  cv::merge(std::vector<cv::Mat>(values.begin(), values.end()), rgb);
+  return rgb;
+}
+
 cv::Mat all_samples(const AVFrame& picture, int component) {
   return samples_of(picture, component, {{}, component_size(picture, component)});
 }
@@ -140,25 +162,27 @@ cv::Mat3f VideoFrame::colour(cv::Rect area) const {
     }
   }
 
-  // In place, and not by cv::transform, whose rounding depends on a pixel's place in its row.
-  const cv::Matx34f m = ColourMatrix(picture).rgb_from_samples;
-  const auto unit = [](float value) { return std::min(1.0F, std::max(0.0F, value)); };
-  for (int y = 0; y < stored.height; ++y) {
-    float* first = values[0][y];
-    float* second = values[1][y];
-    float* third = values[2][y];
-    for (int x = 0; x < stored.width; ++x) {
-      const float a = first[x];
-      const float b = second[x];
-      const float c = third[x];
-      first[x] = unit(m(0, 0) * a + m(0, 1) * b + m(0, 2) * c + m(0, 3));
-      second[x] = unit(m(1, 0) * a + m(1, 1) * b + m(1, 2) * c + m(1, 3));
-      third[x] = unit(m(2, 0) * a + m(2, 1) * b + m(2, 2) * c + m(2, 3));
-    }
+  return planes_->orientation.upright(rgb_of(picture, values));
+}
+
+cv::Mat3f VideoFrame::colour(cv::Rect area, cv::Size reduced) const {
+  const AVFrame& picture = *planes_->picture;
+  const cv::Rect stored = planes_->orientation.stored_area(area, size());
+  const cv::Size wanted = planes_->orientation.turned(reduced);
+  std::array<cv::Mat1f, 3> values;
+  for (int c = 0; c < 3; ++c) {
+    values[c] = cv::Mat1f::zeros(wanted);
+    if (c >= colour_components(picture)) continue;
+    const int across = c > 0 ? layout_of(picture).log2_chroma_w : 0;
+    const int down = c > 0 ? layout_of(picture).log2_chroma_h : 0;
+    const cv::Rect part(
+        cv::Point(stored.x >> across, stored.y >> down),
+        cv::Point(AV_CEIL_RSHIFT(stored.br().x, across), AV_CEIL_RSHIFT(stored.br().y, down)));
+    cv::Mat plane = samples_of(picture, c, part);
+    if (plane.depth() == CV_16F) plane.convertTo(plane, CV_32F);
+    scaled(plane, wanted).convertTo(values[c], CV_32F);
   }
-  cv::Mat rgb;
-  cv::merge(std::vector<cv::Mat>(values.begin(), values.end()), rgb);
-  return planes_->orientation.upright(rgb);
+  return planes_->orientation.upright(rgb_of(picture, values));
 }
 
 cv::Mat3b VideoFrame::picture(cv::Size size) const {

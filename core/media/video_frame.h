@@ -26,6 +26,8 @@ class VideoFrame {
   /// RGB in 0..1 at the source's full precision. Only `area`, which lies inside the frame, is converted,
   /// and a pixel's value does not depend on the area that it was asked for in.
   cv::Mat3f colour(cv::Rect area) const;
+  /// The same scaled down, at a cost that goes with the smaller size. Chroma is placed to within a pixel.
+  cv::Mat3f colour(cv::Rect area, cv::Size reduced) const;
 
   /// The whole frame as 8-bit RGB, scaled to `size`: for display and for thumbnails. HDR is tone-mapped.
   cv::Mat3b picture(cv::Size size) const;

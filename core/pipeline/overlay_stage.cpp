@@ -126,6 +126,18 @@ OverlayRemoval OverlayStage::apply(int frame, const VideoFrame& source, const Ta
   return removal;
 }
 
+bool OverlayStage::may_leave_holes(int frame, const Task& task) const {
+  const auto has_hole = [](const PlacedOverlay& placed) {
+    return !placed.overlay.hole.empty() && cv::hasNonZero(placed.overlay.hole);
+  };
+  for (std::size_t index = 0; const OverlayLayer& layer : state_->layers) {
+    if (state_->job.layers[index++].masks->fingerprint(frame) == 0) continue;
+    const LayerContent content = layer.content(frame, task);
+    if (!content.explained || std::ranges::any_of(content.overlays, has_hole)) return true;
+  }
+  return false;
+}
+
 std::uint64_t OverlayStage::fingerprint(int frame) const {
   Hash hash;
   for (const OverlayLayer& layer : state_->layers) hash.add(layer.fingerprint(frame));

@@ -45,6 +45,9 @@ class OverlayStage {
   /// Depends only on the job. Analyses first if need be, as do verdict() and save_matte().
   OverlayRemoval apply(int frame, const VideoFrame& source, const Task& task) const;
 
+  /// False if apply() is sure to leave nothing to inpaint. Analyses first if need be.
+  bool may_leave_holes(int frame, const Task& task) const;
+
   /// Stands for all that apply() depends on, and needs no analysis.
   std::uint64_t fingerprint(int frame) const;
 

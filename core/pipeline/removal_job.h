@@ -9,12 +9,13 @@
 #include "core/face/face_correction.h"
 #include "core/mask/mask.h"
 #include "core/media/video.h"
+#include "core/neural/ablation.h"
+#include "core/nn/device.h"
 
 namespace revisage {
 
 enum class Quality { draft, standard, best };
 enum class Method { automatic, neural, classical };
-enum class Device { automatic, cpu, cuda };
 
 /// A frame that was retouched elsewhere, to be borrowed from.
 struct CleanPlate {
@@ -40,6 +41,7 @@ struct RemovalJob {
   std::shared_ptr<const MaskSequence> protected_pixels;  ///< Neither changed nor borrowed from; may be null.
   std::vector<FaceCorrection> face_corrections;
   Quality quality = Quality::standard;
+  Ablation without;  ///< For measurements only.
 };
 
 /// What a job needs from the computer that it runs on.

@@ -1,52 +1,121 @@
 #include "core/pipeline/remover.h"
 
+#include <algorithm>
+
+#include "core/pipeline/inpaint_stage.h"
+#include "core/pipeline/inspection_pictures.h"
+
 namespace revisage {
 
 struct Remover::State {
+  State(RemovalJob removal, const Resources& resources)
+      : job(std::move(removal)), overlays(job, resources), inpainting(job, overlays, resources) {}
+
+  FrameRange all_frames() const { return {0, job.video->frame_count() - 1}; }
+
+  bool is_masked(int frame) const {
+    return std::ranges::any_of(
+        job.layers, [&](const RemovalLayer& layer) { return layer.masks->fingerprint(frame) != 0; });
+  }
+
+  /// Calls `visit` with the notes of those of `frames` that have been analysed.
+  template <class Visit>
+  void visit_notes(FrameRange frames, const Visit& visit) const {
+    frames = frames.intersected(all_frames());
+    if (frames.empty()) return;
+    const FrameRange chunks = chunks_of_frames(frames);
+    for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
+      if (!inpainting.notes().has_chunk(chunk)) continue;
+      const NotesInReach notes = inpainting.notes().of_chunk(chunk, {});
+      for (const FrameNotes* note : notes.frames) {
+        if (frames.contains(note->frame)) visit(*note);
+      }
+    }
+  }
+
   RemovalJob job;
-  Resources resources;
+  OverlayStage overlays;
+  InpaintStage inpainting;
 };
 
-Remover::Remover(RemovalJob job, Resources resources)
-    : state_(std::make_unique<State>(std::move(job), std::move(resources))) {}
+Remover::Remover(RemovalJob job, const Resources& resources)
+    : state_(std::make_unique<State>(std::move(job), resources)) {}
 
 Remover::~Remover() = default;
 
-void Remover::analyse(FrameRange /*frames*/, const Task& task) const {
-  task.throw_if_stopped();
+void Remover::analyse(FrameRange frames, const Task& task) const {
+  frames = frames.intersected(state_->all_frames());
+  const ClipNotes& notes = state_->inpainting.notes();
+  for (int frame = frames.first; frame <= frames.last; ++frame) {
+    task.report({"Analysing", frame - frames.first, frames.size()});
+    state_->overlays.analyse({frame, frame}, task.silent());
+    if (!state_->overlays.may_leave_holes(frame, task.silent())) continue;
+    const FrameRange chunks = notes.chunks_around({frame, frame});
+    for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
+      if (!notes.has_chunk(chunk)) notes.analyse_chunk(chunk, task);
+    }
+  }
 }
 
-bool Remover::is_analysed(int /*frame*/) const {
+bool Remover::is_analysed(int frame) const {
+  if (!state_->is_masked(frame)) return true;
+  if (!state_->overlays.is_analysed(frame)) return false;
+  if (!state_->overlays.may_leave_holes(frame, {})) return true;
+  const ClipNotes& notes = state_->inpainting.notes();
+  const FrameRange chunks = notes.chunks_around({frame, frame});
+  for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
+    if (!notes.has_chunk(chunk)) return false;
+  }
   return true;
 }
 
 std::vector<Patch> Remover::render(int frame, const VideoFrame& source, const Task& task) const {
-  return render_provisional(frame, source, task);
+  task.throw_if_stopped();
+  if (!state_->is_masked(frame)) return {};
+  return state_->inpainting.render(frame, source, nullptr, task);
 }
 
 std::vector<Patch> Remover::render_provisional(int frame, const VideoFrame& source, const Task& task) const {
   task.throw_if_stopped();
-  std::vector<Patch> patches;
-  for (const RemovalLayer& layer : state_->job.layers) {
-    const Mask mask = layer.masks->at(frame);
-    if (mask.empty()) continue;
-    Patch patch{.area = (mask.bounds + cv::Size(16, 16) - cv::Point(8, 8)) & cv::Rect({}, source.size())};
-    const cv::Mat1b hole = mask.within(patch.area);
-    patch.colour = source.colour(patch.area);
-    patch.colour.setTo(cv::mean(patch.colour, ~hole), hole);
-    hole.convertTo(patch.opacity, CV_32F, 1.0 / 255);
-    patch.source = hole & static_cast<int>(PixelSource::generated);
-    patches.push_back(patch);
+  const RemovalJob& job = state_->job;
+  OverlayRemoval removal;
+  if (state_->overlays.is_analysed(frame)) {
+    removal = state_->overlays.apply(frame, source, task);
+  } else {
+    for (const RemovalLayer& layer : job.layers) removal.holes.push_back(layer.masks->at(frame));
   }
+  std::vector<Patch> patches = removal.unblended;
+  std::ranges::move(quick_fills(job, frame, {source, std::move(removal), protected_pixels_of(job, frame)}),
+                    std::back_inserter(patches));
   return patches;
 }
 
-std::vector<int> Remover::shot_cuts(FrameRange /*frames*/) const {
-  return {};
+Inspection Remover::inspect(int frame, const VideoFrame& source, const Task& task) const {
+  Inspection inspection;
+  inspection.patches = state_->inpainting.render(frame, source, &inspection, task);
+  add_sources(source, inspection);
+  return inspection;
+}
+
+std::vector<FaceSummary> Remover::faces(FrameRange frames) const {
+  std::vector<FaceSummary> faces;
+  state_->visit_notes(frames, [&](const FrameNotes& notes) {
+    for (const FaceNotes& face : notes.faces) faces.push_back(summary_of(notes.frame, face.fit));
+  });
+  return faces;
+}
+
+std::vector<int> Remover::shot_cuts(FrameRange frames) const {
+  std::vector<int> cuts;
+  state_->visit_notes(frames, [&](const FrameNotes& notes) {
+    if (notes.starts_shot) cuts.push_back(notes.frame);
+  });
+  return cuts;
 }
 
 FrameRange Remover::affected_by(FrameRange edited) {
-  return edited;
+  // A mask decides which faces are tracked within its reach, and those notes are used within theirs.
+  return edited.empty() ? edited : frames_of_chunks(chunks_of_frames(edited).widened(2 * chunk_reach + 1));
 }
 
 }  // namespace revisage

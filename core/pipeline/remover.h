@@ -6,6 +6,7 @@
 #include "core/base/frame_range.h"
 #include "core/base/task.h"
 #include "core/image/patch.h"
+#include "core/pipeline/inspection.h"
 #include "core/pipeline/removal_job.h"
 
 namespace revisage {
@@ -15,7 +16,7 @@ namespace revisage {
 /// at once.
 class Remover {
  public:
-  Remover(RemovalJob job, Resources resources);
+  Remover(RemovalJob job, const Resources& resources);
   ~Remover();
 
   /// Does whatever analysis render() still needs for these frames.
@@ -28,6 +29,12 @@ class Remover {
 
   /// A quick stand-in for render() that needs no analysis.
   std::vector<Patch> render_provisional(int frame, const VideoFrame& source, const Task& task) const;
+
+  /// render(), with pictures of how it went.
+  Inspection inspect(int frame, const VideoFrame& source, const Task& task) const;
+
+  /// The faces near the masks in those of the frames that have been analysed so far, in the order of frames.
+  std::vector<FaceSummary> faces(FrameRange frames) const;
 
   /// The frames that start a new shot, among those analysed so far.
   std::vector<int> shot_cuts(FrameRange frames) const;

@@ -6,7 +6,6 @@
 #include "core/base/hash.h"
 #include "core/image/image_file.h"
 #include "core/image/masked_frame.h"
-#include "core/image/pixels.h"
 #include "core/media/video.h"
 
 namespace revisage {
@@ -72,10 +71,6 @@ std::vector<cv::Mat3b> read_frames(const TrainingFile& file, int most, int strid
     frames.push_back(reader.read(frame, task.silent()).picture(reduced(video->size())));
   }
   return frames;
-}
-
-MaskedImage wholly_known(const cv::Mat3b& picture) {
-  return map_pixels([](const cv::Vec3b& pixel) { return with_weight(cv::Vec3f(pixel) / 255, 1); }, picture);
 }
 
 }  // namespace revisage

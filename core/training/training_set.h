@@ -27,6 +27,4 @@ std::vector<TrainingFile> training_files(const std::vector<std::filesystem::path
 std::vector<cv::Mat3b> read_frames(const TrainingFile& file, int most, int stride, double place,
                                    const Task& task);
 
-MaskedImage wholly_known(const cv::Mat3b& picture);
-
 }  // namespace revisage

@@ -1,0 +1,96 @@
+#include "core/borrow/alignment.h"
+
+#include <utility>
+
+#include <opencv2/imgproc.hpp>
+
+namespace revisage {
+namespace {
+
+constexpr int coarse_step =
+    4;  // Light and error vary slowly, and are worked out at this fraction of the size.
+
+constexpr float flow_smoothness = 0.3F;
+constexpr float relight_fading = 0.003F;
+
+/// `map` holds MeshGuide::follow() for each pixel.
+cv::Mat2f places_in(const cv::Mat3f& map) {
+  return map_pixels([](const cv::Vec3f& entry) { return cv::Vec2f(entry[0], entry[1]); }, map);
+}
+
+MaskedImage view_through(const cv::Mat3f& map, const MaskedFrame& source, float step) {
+  return map_pixels(
+      [](const cv::Vec4f& pixel, const cv::Vec3f& entry) {
+        return entry[2] < 0.99F * MeshGuide::forbidden ? pixel : cv::Vec4f();
+      },
+      view_at(source, places_in(map), step), map);
+}
+
+/// The map looked up where `flow` leads, and continued straight beyond its edge.
+cv::Mat3f moved_by(const cv::Mat3f& map, const cv::Mat2f& flow, float step) {
+  const cv::Point2f last(map.cols - 1, map.rows - 1);
+  return map_pixels(
+      [&](const cv::Vec2f& pixel, const cv::Vec2f& offset) {
+        const cv::Point2f wanted = pixel + offset;
+        const cv::Point2f inside(std::clamp(wanted.x, 0.0F, last.x), std::clamp(wanted.y, 0.0F, last.y));
+        const cv::Point2f beyond = (wanted - inside) * step;
+        return sample(map, inside) + cv::Vec3f(beyond.x, beyond.y, 0);
+      },
+      positions_of({}, map.size()), flow);
+}
+
+/// Carries `measured` into its gaps, fading to zero where `fading` of it per pixel outweighs the evidence.
+cv::Mat3f spread_out(const MaskedImage& measured, float fading, cv::Size size) {
+  MaskedImage coarse = resized(measured, measured.size() / coarse_step);
+  cv::GaussianBlur(coarse, coarse, {3, 3}, 0.7);
+  coarse =
+      map_pixels([&](const cv::Vec4f& p) { return p + cv::Vec4f(0, 0, 0, fading * (1 - p[3])); }, coarse);
+  return resized(smooth_fill(coarse), size);
+}
+
+/// The squared mismatch around the hole that a change of light does not explain, carried into it.
+cv::Mat3f local_error(const MaskedImage& missed, const cv::Mat3f& relight) {
+  const auto square = [](const cv::Vec4f& pixel, const cv::Vec3f& light) {
+    const cv::Vec3f rest = unweighted(pixel) - light * 0.7F;
+    return with_weight({rest.dot(rest) / 3, 0, 0}, pixel[3]);
+  };
+  return spread_out(map_pixels(square, missed, relight), 0, missed.size());
+}
+
+}  // namespace
+
+Aligner::Aligner(const MeshGuide& guide, const HoleWindow& window, MaskedImage target)
+    : guide_(guide),
+      window_(window),
+      target_(std::move(target)),
+      flow_(grey_of(target_), {.smoothness = flow_smoothness}) {}
+
+AlignedReference Aligner::align(const Reference& reference, std::shared_ptr<const MaskedFrame> source) const {
+  const float step = window_.step();
+  cv::Mat3f map(window_.size);
+  for (int y = 0; y < map.rows; ++y) {
+    for (int x = 0; x < map.cols; ++x) map(y, x) = guide_.follow(reference.pairing, {x, y});
+  }
+  // A face's two sides are lit too differently for flow to improve on the mesh.
+  if (!reference.pairing.is_mirror)
+    map = moved_by(map, flow_.flow_to(grey_of(view_through(map, *source, step))), step);
+
+  const MaskedImage picture = view_through(map, *source, step);
+  const MaskedImage missed = difference(target_, picture);
+  const cv::Mat3f relight = spread_out(missed, relight_fading, window_.size);
+  const cv::Mat1f error = map_pixels(
+      [&](const cv::Vec3f& local, const cv::Vec3f& entry) {
+        return std::max(local[0], 0.0F) + reference.error / 2 + entry[2];
+      },
+      local_error(missed, relight), map);
+  const Candidate& candidate = reference.pairing.candidate;
+  return {candidate.notes->frame,
+          candidate.pinned,
+          std::move(source),
+          places_in(map),
+          relit(picture, relight),
+          relight,
+          error};
+}
+
+}  // namespace revisage

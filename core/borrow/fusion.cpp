@@ -1,0 +1,96 @@
+#include "core/borrow/fusion.h"
+
+#include <opencv2/imgproc.hpp>
+
+namespace revisage {
+namespace {
+
+constexpr float pinned_weight = 1000;
+constexpr float tolerated_disagreement = 0.005F;
+constexpr float least_detail_share = 0.04F;
+
+cv::Mat1f blurred(const cv::Mat1f& image, int side) {
+  cv::Mat1f result;
+  cv::blur(image, result, {side, side});
+  return result;
+}
+
+cv::Mat1f first_weight(const AlignedReference& reference) {
+  const float scale = reference.pinned ? pinned_weight : 1;
+  // A reference fades out towards its own hole, so that no edge shows where another takes over.
+  return map_pixels(
+      [&](float error, float clear) {
+        const float precision = 1e-3F / error;
+        return scale * precision * precision * (0.05F + ramp(clear, 0.5F, 1));
+      },
+      reference.error, blurred(known_of(reference.picture), 5));
+}
+
+cv::Mat1f disagreement(const MaskedImage& picture, const cv::Mat3f& mean) {
+  return blurred(map_pixels(
+                     [](const cv::Vec4f& pixel, const cv::Vec3f& usual) {
+                       const cv::Vec3f apart = rgb(pixel) - usual * pixel[3];
+                       return apart.dot(apart) / 3;
+                     },
+                     picture, mean),
+                 5);
+}
+
+MaskedImage weighted_sum(std::span<const AlignedReference> references, std::span<const cv::Mat1f> weights,
+                         cv::Size size) {
+  MaskedImage sum = MaskedImage::zeros(size);
+  for (std::size_t index = 0; index < references.size(); ++index) {
+    sum = map_pixels(
+        [](const cv::Vec4f& total, const cv::Vec4f& pixel, float weight) { return total + pixel * weight; },
+        sum, references[index].picture, weights[index]);
+  }
+  return sum;
+}
+
+cv::Mat3f mean_of(const MaskedImage& sum) {
+  return map_pixels([](const cv::Vec4f& total) { return rgb(total) / std::max(total[3], 1e-20F); }, sum);
+}
+
+}  // namespace
+
+Fusion fuse(std::span<const AlignedReference> references, cv::Size size) {
+  std::vector<cv::Mat1f> weights;
+  for (const AlignedReference& reference : references) weights.push_back(first_weight(reference));
+  const cv::Mat3f first_mean = mean_of(weighted_sum(references, weights, size));
+  std::vector<cv::Mat1f> disagreements;
+  for (std::size_t index = 0; index < references.size(); ++index) {
+    disagreements.push_back(disagreement(references[index].picture, first_mean));
+    weights[index] /= 1 + disagreements[index] / tolerated_disagreement;
+  }
+
+  const MaskedImage sum = weighted_sum(references, weights, size);
+  const cv::Mat1f total = cv::max(known_of(sum), 1e-20F);
+  Fusion fusion{.error = cv::Mat1f::zeros(size), .spread = cv::Mat1f::zeros(size)};
+  cv::Mat1f known = cv::Mat1f::zeros(size);
+  for (std::size_t index = 0; index < references.size(); ++index) {
+    const cv::Mat1f shown = known_of(references[index].picture);
+    fusion.shares.emplace_back(weights[index].mul(shown) / total);
+    fusion.error += fusion.shares.back().mul(references[index].error);
+    fusion.spread += fusion.shares.back().mul(disagreements[index]);
+    known = cv::max(known, shown);
+  }
+  fusion.picture = weighted(mean_of(sum), known);
+  return fusion;
+}
+
+MaskedImage fuse_in_detail(std::span<const AlignedReference> references, const Fusion& fusion,
+                           const HoleWindow& window) {
+  MaskedImage sum = MaskedImage::zeros(window.area.size());
+  for (std::size_t index = 0; index < references.size(); ++index) {
+    const AlignedReference& reference = references[index];
+    const cv::Mat1f share = window.enlarged(fusion.shares[index]);
+    if (cv::norm(share, cv::NORM_INF, window.hole) < least_detail_share) continue;
+    const MaskedImage view = sharp_view_at(*reference.source, window.enlarged(reference.places));
+    sum += faded(relit(view, window.enlarged(reference.relight)), share);
+  }
+  return map_pixels(
+      [](const cv::Vec4f& total) { return with_weight(unweighted(total), ramp(total[3], 0.02F, 0.3F)); },
+      sum);
+}
+
+}  // namespace revisage

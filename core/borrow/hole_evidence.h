@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "core/borrow/fusion.h"
+
+namespace revisage {
+
+/// Pixels from elsewhere, aligned and fused.
+struct Borrowing {
+  std::vector<AlignedReference> references;
+  Fusion fusion;
+};
+
+/// One face that reaches into a hole, and the same face in other frames.
+struct FaceEvidence {
+  struct Other {
+    int frame = 0;
+    std::shared_ptr<const MaskedFrame> source;
+    const FaceNotes* face = nullptr;
+    float error = 0;
+  };
+  const FaceNotes* face = nullptr;
+  cv::Mat1f share;  ///< Of each pixel of the window: 1 on this face, 0 away from it.
+  std::vector<Other> others;
+};
+
+/// All that the clip shows of one window. It points into the notes that it was gathered from.
+struct HoleEvidence {
+  HoleWindow window;
+  std::shared_ptr<const MaskedFrame> frame;
+  MaskedImage input;  ///< The window.
+  Borrowing borrowed;
+  Borrowing mirrored;
+  std::vector<FaceEvidence> faces;
+};
+
+struct Gathering {
+  std::shared_ptr<const MaskedFrame> frame;
+  const FrameNotes* notes = nullptr;
+  std::vector<Candidate> candidates;
+  std::function<std::shared_ptr<const MaskedFrame>(const Candidate&)> load;
+  int reference_count = 8;
+};
+
+HoleEvidence gather_evidence(const FaceKit& kit, const Gathering& gathering, HoleWindow window,
+                             const Task& task);
+
+}  // namespace revisage

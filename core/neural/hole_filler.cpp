@@ -1,0 +1,121 @@
+#include "core/neural/hole_filler.h"
+
+#include "core/image/stored_mat.h"
+
+namespace revisage {
+namespace {
+
+/// A completed window, and the shares of it that came from borrowed, mirrored and back-projected pixels.
+struct Blend {
+  cv::Mat3f picture;
+  cv::Mat3f gates;
+};
+
+nn::Example completed_uv(const nn::Inpainter& networks, nn::Example example, const Ablation& without) {
+  if (without.networks || without.stage_one) {
+    example.tensors[nn::uv::output] = example.tensors.at(nn::uv::base);
+    example.tensors[nn::uv::gates] = to_stored(cv::Mat2f::zeros(nn::uv_side, nn::uv_side));
+  } else {
+    example.tensors.merge(networks.complete_uv(example, without.attention_window).tensors);
+  }
+  return example;
+}
+
+/// In place of Stage II: borrowed pixels, then the mirror, then the face's texture, each as far as it
+/// matches.
+Blend blend_by_rule(const HoleEvidence& evidence, const MaskedImage& face, const cv::Mat1f& skin) {
+  const Fusion& borrowed = evidence.borrowed.fusion;
+  const Fusion& mirrored = evidence.mirrored.fusion;
+  const auto trust = [](const Fusion& fusion, float tolerance) {
+    return map_pixels([&](const cv::Vec4f& pixel,
+                          float error) { return pixel[3] / (1 + error * error / (tolerance * tolerance)); },
+                      fusion.picture, fusion.error);
+  };
+  const cv::Mat3f gates = map_pixels(
+      [](float first, float second, const cv::Vec4f& third, float on_skin) {
+        return cv::Vec3f(first, (1 - first) * second,
+                         (1 - first) * (1 - second) * third[3] * (0.4F + 0.6F * on_skin));
+      },
+      trust(borrowed, 0.02F), trust(mirrored, 0.004F), face, skin);
+  const cv::Mat3f picture = map_pixels(
+      [](const cv::Vec3f& gate, const cv::Vec4f& a, const cv::Vec4f& b, const cv::Vec4f& c,
+         const cv::Vec3f& rest) {
+        return unweighted(a) * gate[0] + unweighted(b) * gate[1] + unweighted(c) * gate[2] +
+               rest * (1 - gate[0] - gate[1] - gate[2]);
+      },
+      gates, borrowed.picture, mirrored.picture, face, smooth_fill(evidence.input));
+  return {over(evidence.input, picture), gates};
+}
+
+Blend blend(const FaceKit& kit, const nn::Inpainter& networks, const HoleEvidence& evidence,
+            const MaskedImage& face, const Ablation& without) {
+  nn::Example example = window_input(kit, evidence);
+  if (without.networks) return blend_by_rule(evidence, face, stored_mat(example, nn::window::skin, CV_32F));
+  example.tensors[nn::window::face] = to_stored(face);
+  const nn::Example result = networks.refine_window(example);
+  return {stored_mat(result, nn::window::output, CV_32FC3), stored_mat(result, nn::window::gates, CV_32FC3)};
+}
+
+/// What `fine`, over the window's area, has beyond the same picture at the window's scale.
+MaskedImage detail_of(const MaskedImage& fine, const MaskedImage& coarse, const HoleWindow& window) {
+  return difference(fine, window.enlarged(coarse));
+}
+
+PixelSource main_source(const cv::Vec3f& gates) {
+  if (gates[0] + gates[1] < 0.5F) return PixelSource::generated;
+  return gates[0] >= gates[1] ? PixelSource::borrowed : PixelSource::mirrored;
+}
+
+}  // namespace
+
+FilledHole fill_hole(const FaceKit& kit, const nn::Inpainter& networks, const HoleEvidence& evidence,
+                     const Ablation& without) {
+  const HoleWindow& window = evidence.window;
+  FilledHole filled;
+  MaskedImage face = MaskedImage::zeros(window.size);
+  MaskedImage fine_face = MaskedImage::zeros(window.area.size());
+  cv::Mat2f face_gates = cv::Mat2f::zeros(window.size);
+  for (const FaceEvidence& one : evidence.faces) {
+    nn::Example tensors = completed_uv(networks, uv_input(kit, evidence, one, without), without);
+    const MaskedImage texture = wholly_known(stored_mat(tensors, nn::uv::output, CV_32FC3));
+    const cv::Mat2f places = uv_places(kit, window, one);
+    const MaskedImage rendered = warped(texture, places);
+    const cv::Mat1b owned = one.share > 0;
+    rendered.copyTo(face, owned);
+    warped(cv::Mat2f(stored_mat(tensors, nn::uv::gates, CV_32FC2)), places).copyTo(face_gates, owned);
+    kit.uv.render(texture, mapped(one.face->fit.points, {.offset = -window.area.tl()}), window.area.size())
+        .copyTo(fine_face, window.enlarged(owned));
+    filled.faces.push_back(std::move(tensors));
+  }
+
+  const Blend coarse = blend(kit, networks, evidence, face, without);
+  // What Stage I copied counts as copied, also where Stage II takes it from the back-projection.
+  const cv::Mat3f gates = window.enlarged(map_pixels(
+      [](const cv::Vec3f& gate, const cv::Vec2f& inner) {
+        return cv::Vec3f(gate[0] + gate[2] * inner[0], gate[1] + gate[2] * inner[1],
+                         gate[2] * (1 - inner[0] - inner[1]));
+      },
+      coarse.gates, face_gates));
+  const auto borrowed_detail = [&](const Borrowing& borrowing) {
+    return detail_of(fuse_in_detail(borrowing.references, borrowing.fusion, window), borrowing.fusion.picture,
+                     window);
+  };
+  const cv::Mat3f guess =
+      map_pixels([](const cv::Vec3f& colour, const cv::Vec3f& gate, const cv::Vec4f& a, const cv::Vec4f& b,
+                    const cv::Vec4f& c) { return colour + rgb(a * gate[0] + b * gate[1] + c * gate[2]); },
+                 cv::Mat3f(window.enlarged(coarse.picture)), gates, borrowed_detail(evidence.borrowed),
+                 borrowed_detail(evidence.mirrored), detail_of(fine_face, face, window));
+
+  filled.patch = {window.area, seamless_fill(evidence.frame->read(window.area, 1), guess),
+                  cv::Mat1f(window.hole / 255),
+                  map_pixels(
+                      [](uchar hole, const cv::Vec3f& gate) {
+                        return static_cast<uchar>(hole ? main_source(gate) : PixelSource::untouched);
+                      },
+                      window.hole, gates)};
+  filled.generated = map_pixels(
+      [](const cv::Vec3f& gate) { return std::max(0.0F, 1 - gate[0] - gate[1] - gate[2]); }, gates);
+  return filled;
+}
+
+}  // namespace revisage

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace revisage {
+
+enum class Device { automatic, cpu, cuda };
+
+}  // namespace revisage

@@ -1,0 +1,91 @@
+#include "core/nn/inpainter.h"
+
+#include <ATen/Parallel.h>
+
+#include "core/nn/objective.h"
+#include "core/nn/optimiser.h"
+#include "core/nn/runtime.h"
+
+namespace revisage::nn {
+namespace {
+
+constexpr double adaptation_rate = 4e-4;
+constexpr int adaptation_batch = 4;
+
+/// Frames are shared out between threads already; more threads inside each would only compete with them.
+void use_this_thread_only() {
+  if (at::get_num_threads() != 1) at::set_num_threads(1);
+}
+
+}  // namespace
+
+struct Inpainter::State {
+  Weights weights;
+  NetworkSettings settings;
+  at::Device device;
+  at::ScalarType type;
+};
+
+Inpainter Inpainter::load(const std::filesystem::path& path, Device device) {
+  return from_file(read_tensor_file(path, inpainter_file), device);
+}
+
+Inpainter Inpainter::from_file(const TensorFile& file, Device device) {
+  use_this_thread_only();
+  const at::Device place = resolve(device);
+  const at::ScalarType type = place.is_cuda() ? at::kHalf : at::kFloat;
+  Inpainter inpainter;
+  inpainter.state_ = std::make_shared<State>(Weights::from_file(file, at::kCPU, "weights/").copy(place, type),
+                                             settings_in(file), place, type);
+  return inpainter;
+}
+
+TensorFile Inpainter::stored() const {
+  return stored_inpainter(state_->weights, state_->settings, ElementType::f32);
+}
+
+Example Inpainter::complete_uv(const Example& example, int attention_window) const {
+  use_this_thread_only();
+  const c10::InferenceMode inference;
+  NetworkSettings settings = state_->settings;
+  settings.attention_window = attention_window;
+  const Completion completion =
+      nn::complete_uv(state_->weights, settings, UvInput::of({&example, 1}, state_->device, state_->type));
+  Example result{.tensors = {{uv::output, stored_image(completion.picture[0])},
+                             {uv::gates, stored_image(completion.gates[0])}}};
+  if (completion.attention.defined())
+    result.tensors[uv::attention] = to_stored(completion.attention[0].flatten(0, 1).unsqueeze(2));
+  return result;
+}
+
+Example Inpainter::refine_window(const Example& example) const {
+  use_this_thread_only();
+  const c10::InferenceMode inference;
+  const Completion completion = nn::refine_window(
+      state_->weights, state_->settings, WindowInput::of({&example, 1}, state_->device, state_->type),
+      stacked({&example, 1}, window::face, state_->device).to(state_->type));
+  return {.tensors = {{window::output, stored_image(completion.picture[0])},
+                      {window::gates, stored_image(completion.gates[0])}}};
+}
+
+Inpainter Inpainter::adapted(std::span<const Example> examples, int steps, const Task& task) const {
+  if (examples.empty()) return *this;
+  use_this_thread_only();
+  Weights weights = state_->weights.copy(state_->device);
+  Optimiser optimiser(weights);
+  std::mt19937_64 random(1);
+  for (int step = 0; step < steps; ++step) {
+    task.report({"Adapting", step, steps});
+    for (int index = 0; index < adaptation_batch; ++index) {
+      const Batch batch = Batch::of(examples.subspan(random() % examples.size(), 1), state_->device);
+      run_batch(weights, state_->settings, batch, nullptr).loss.backward();
+    }
+    optimiser.step(adaptation_rate * (steps - step) / steps);
+  }
+  Inpainter result;
+  result.state_ = std::make_shared<State>(weights.copy(state_->device, state_->type), state_->settings,
+                                          state_->device, state_->type);
+  return result;
+}
+
+}  // namespace revisage::nn

@@ -1,0 +1,249 @@
+#include "core/nn/networks.h"
+
+#include <functional>
+
+#include "core/nn/attention.h"
+
+namespace revisage::nn {
+namespace {
+
+constexpr int uv_patch = 4;
+constexpr int window_patch = 8;
+constexpr int key_channels = 16;
+constexpr double least_known = 1e-3;
+
+/// Takes out each picture's mean colour and contrast, so that the networks treat dark and bright alike.
+class Levels {
+ public:
+  explicit Levels(const Tensor& base)
+      : base_(base),
+        mean_(base.mean({2, 3}, true)),
+        contrast_((base - mean_).abs().mean({1, 2, 3}, true) * 1.5 + 0.03) {}
+
+  Tensor plain(const Tensor& colour) const { return (colour - mean_) / contrast_; }
+  Tensor masked(const Tensor& image) const {
+    const auto lifted = [&](const Tensor& level) { return image.dim() == 5 ? level.unsqueeze(1) : level; };
+    return at::cat({at::addcmul(weighted_colour(image), known(image), lifted(mean_), -1) / lifted(contrast_),
+                    known(image)},
+                   -3);
+  }
+  /// How far an offered picture is from the base, where it is known.
+  Tensor offset(const Tensor& image) const {
+    return (weighted_colour(image) / known(image).clamp_min(least_known) - base_) *
+           (known(image) > least_known);
+  }
+  const Tensor& contrast() const { return contrast_; }
+
+ private:
+  Tensor base_;
+  Tensor mean_;
+  Tensor contrast_;
+};
+
+/// A picture that a network may copy from.
+struct Offer {
+  Tensor offset;
+  Tensor known;
+};
+
+using Step = std::function<Tensor(const Tensor&)>;
+struct Hooks {
+  Step encoded_quarter = std::identity();
+  Step bottleneck = std::identity();
+  Step decoded_eighth = std::identity();
+  Step decoded_quarter = std::identity();
+};
+
+Tensor joined(const Layers& layers, const Tensor& coarse, const Tensor& skip) {
+  return skip + at::upsample_nearest2d(layers.convolve(coarse, {.outputs = skip.size(1), .kernel = 1}),
+                                       {skip.size(2), skip.size(3)});
+}
+
+/// The gated encoder and decoder that both stages have.
+Tensor encode_and_decode(const Layers& layers, const Tensor& input, std::int64_t width, std::int64_t outputs,
+                         const Hooks& hooks) {
+  const auto halve = [&](const std::string& name, const Tensor& features, std::int64_t channels) {
+    const Tensor smaller =
+        (layers / name / "down").convolve(features, {.outputs = channels, .kernel = 2, .stride = 2});
+    return (layers / name).gated_block(smaller);
+  };
+  const Tensor half = activate((layers / "stem")
+                                   .convolve(input.contiguous(at::MemoryFormat::ChannelsLast),
+                                             {.outputs = width, .kernel = 2, .stride = 2, .gain = 1.4}));
+  const Tensor quarter = hooks.encoded_quarter(halve("quarter", half, 2 * width));
+  const Tensor eighth = halve("eighth", quarter, 3 * width);
+  Tensor features = hooks.bottleneck(halve("sixteenth", eighth, 4 * width));
+  features = (layers / "wide").gated_block(features, 2);
+  features = (layers / "deep").gated_block(features);
+  features = (layers / "up_eighth")
+                 .gated_block(hooks.decoded_eighth(joined(layers / "to_eighth", features, eighth)));
+  features = (layers / "up_quarter")
+                 .gated_block(hooks.decoded_quarter(joined(layers / "to_quarter", features, quarter)));
+  features =
+      activate((layers / "up_half").convolve(joined(layers / "to_half", features, half), {.outputs = width}));
+  return at::pixel_shuffle(
+      (layers / "head").convolve(features, {.outputs = 4 * outputs, .kernel = 1, .gain = 0.05}).contiguous(),
+      2);
+}
+
+/// `head` holds three channels of correction, then a logit for each offer against the base.
+Completion blended(const Tensor& head, const Tensor& input, const Tensor& base, const Levels& levels,
+                   const std::vector<Offer>& offers) {
+  const std::vector<Tensor> parts = head.split_with_sizes({3, std::ssize(offers)}, 1);
+  std::vector<Tensor> shown;
+  shown.reserve(offers.size());
+  for (const Offer& offer : offers) shown.push_back(offer.known);
+  const Tensor strengths = (parts[1] * 2).clamp_max(10).exp() * at::cat(shown, 1);
+  const Tensor gates = strengths / (strengths.sum(1, true) + 1);
+  Tensor picture = at::addcmul(base, parts[0], levels.contrast());
+  for (std::size_t index = 0; const Tensor& gate : gates.split(1, 1))
+    picture = at::addcmul(picture, gate, offers[index++].offset);
+  return {at::addcmul(weighted_colour(input), 1 - known(input), picture), gates};
+}
+
+/// batch x references x rows x columns x (4 * side * side), from masked pictures.
+Tensor patches_of(const Tensor& pictures, int side) {
+  return at::pixel_unshuffle(pictures, side).permute({0, 1, 3, 4, 2}).contiguous();
+}
+
+Tensor known_logits(const Tensor& patches) {
+  const std::int64_t area = patches.size(-1) / 4;
+  return 4 * (patches.narrow(-1, 3 * area, area).mean(-1) + 0.01).log();
+}
+
+struct Recalled {
+  Tensor features;  ///< To add to the decoder's.
+  Offer offer;
+  Tensor attention;
+};
+
+/// The references' patches are themselves the values, so attention both informs the decoder and gives a
+/// picture.
+Recalled recall(const Layers& layers, const Tensor& features, const UvInput& uv, const Levels& levels,
+                int window) {
+  const Tensor grid = features.permute({0, 2, 3, 1});
+  const Tensor shown = known(uv.references).flatten(1).amax(1) > 0;
+  const Tensor masked_points = at::avg_pool2d(uv.valid - known(uv.input), uv_patch).squeeze(1) > 0.02;
+  const Tensor places = (masked_points & shown.view({-1, 1, 1})).nonzero();
+  const Tensor index =
+      (places.select(1, 0) * grid.size(1) + places.select(1, 1)) * grid.size(2) + places.select(1, 2);
+
+  // Less the base, a patch shows how the reference differs from the target, which is what makes a key.
+  const Tensor base = uv.base.unsqueeze(1);
+  const Tensor offsets = at::addcmul(weighted_colour(uv.references), known(uv.references), base, -1) /
+                         levels.contrast().unsqueeze(1);
+  const Tensor patches = patches_of(at::cat({offsets, known(uv.references)}, 2), uv_patch);
+  const Memory memory{
+      (layers / "key").linear(activate((layers / "embed").linear(patches, 2 * key_channels)), key_channels),
+      patches, known_logits(patches) + uv.reference_trust.view({-1, patches.size(1), 1, 1})};
+  const Tensor queries =
+      (layers / "query").linear(grid.flatten(0, 2).index_select(0, index), key_channels, 0.1);
+  const Attended attended =
+      frame_wise_attention(queries, places, memory, window, 4 * (layers / "falloff").parameter({1}, 1));
+
+  const auto scattered = [&](const Tensor& rows) {
+    const Tensor all =
+        at::zeros({grid.numel() / grid.size(3), rows.size(1)}, rows.options()).index_copy(0, index, rows);
+    return all.view({grid.size(0), grid.size(1), grid.size(2), -1}).permute({0, 3, 1, 2});
+  };
+  const Tensor picture = at::pixel_shuffle(scattered(attended.values).contiguous(), uv_patch);
+  return {scattered((layers / "output").linear(attended.values, features.size(1), 0.5)),
+          {weighted_colour(picture) / known(picture).clamp_min(0.05) * levels.contrast(), known(picture)},
+          scattered(attended.weights.detach().sum(2))};
+}
+
+}  // namespace
+
+UvInput UvInput::of(std::span<const Example> examples, at::Device device, at::ScalarType type) {
+  const auto image = [&](const char* name) { return stacked(examples, name, device).to(type); };
+  const auto stack = [&](const char* name, int rows) {
+    const Tensor all = stacked_references(examples, name, rows, device);
+    return all.defined() ? all.to(type) : all;
+  };
+  return {image(uv::input),
+          image(uv::valid),
+          image(uv::flipped),
+          image(uv::model),
+          image(uv::base),
+          image(uv::borrowed),
+          image(uv::doubt),
+          stack(uv::references, uv_side),
+          stack(uv::reference_trust, 1)};
+}
+
+WindowInput WindowInput::of(std::span<const Example> examples, at::Device device, at::ScalarType type) {
+  const auto image = [&](const char* name) { return stacked(examples, name, device).to(type); };
+  WindowInput result{image(window::input),    image(window::base),  image(window::borrowed),
+                     image(window::mirrored), image(window::doubt), {},
+                     image(window::skin)};
+  const Tensor references = stacked_references(examples, window::references, result.input.size(2), device);
+  if (references.defined()) result.references = references.to(type);
+  return result;
+}
+
+Completion complete_uv(Weights& weights, const NetworkSettings& settings, const UvInput& uv) {
+  const Layers layers(weights, "uv");
+  const Levels levels(uv.base);
+  std::vector<Offer> offers{{levels.offset(uv.borrowed), known(uv.borrowed)},
+                            {levels.offset(uv.flipped), known(uv.flipped)}};
+  const Tensor input =
+      at::cat({levels.plain(uv.base), known(uv.input), uv.valid, (uv.model - uv.base) / levels.contrast(),
+               offers[1].offset / levels.contrast(), offers[1].known, offers[0].offset / levels.contrast(),
+               offers[0].known, uv.doubt},
+              1);
+  Recalled recalled{.offer = {at::zeros_like(uv.base), at::zeros_like(uv.valid)}};
+  Hooks hooks;
+  // UV maps are aligned, so a place says what to expect there, and its mirror image is where to look.
+  hooks.encoded_quarter = [&](const Tensor& features) {
+    return features +
+           (layers / "place").parameter({1, features.size(1), features.size(2), features.size(3)}, 0);
+  };
+  hooks.bottleneck = [&](const Tensor& features) {
+    return features +
+           (layers / "twin")
+               .convolve(features.flip(3), {.outputs = features.size(1), .kernel = 1, .gain = 0.5}) +
+           (layers / "region").parameter({1, features.size(1), features.size(2), features.size(3)}, 0);
+  };
+  hooks.decoded_quarter = [&](const Tensor& features) {
+    if (!uv.references.defined()) return features;
+    recalled = recall(layers / "attention", features, uv, levels, settings.attention_window);
+    return features + recalled.features;
+  };
+  const Tensor head = encode_and_decode(layers, input, settings.width, 6, hooks);
+  offers.push_back(recalled.offer);
+  Completion completion = blended(head, uv.input, uv.base, levels, offers);
+  const std::vector<Tensor> gates = completion.gates.detach().split(1, 1);
+  return {completion.picture, at::cat({gates[0] + gates[2], gates[1]}, 1), recalled.attention};
+}
+
+Completion refine_window(Weights& weights, const NetworkSettings& settings, const WindowInput& window,
+                         const Tensor& face) {
+  const Layers layers(weights, "window");
+  const Levels levels(window.base);
+  std::vector<Offer> offers;
+  std::vector<Tensor> channels{levels.plain(window.base), known(window.input), window.doubt, window.skin};
+  for (const Tensor& image : {window.borrowed, window.mirrored, face}) {
+    offers.push_back({levels.offset(image), known(image)});
+    channels.insert(channels.end(), {offers.back().offset / levels.contrast(), known(image)});
+  }
+  Hooks hooks;
+  hooks.decoded_eighth = [&](const Tensor& features) {
+    const Layers attention = layers / "attention";
+    Tensor pictures = window.input.unsqueeze(1);
+    if (window.references.defined()) pictures = at::cat({pictures, window.references}, 1);
+    const Tensor patches = patches_of(levels.masked(pictures), window_patch);
+    const Tensor embedded = (attention / "embed").linear(patches, 2 * settings.width);
+    const Memory memory{(attention / "key").linear(activate(embedded), key_channels), embedded,
+                        known_logits(patches)};
+    const Tensor queries = (attention / "query").linear(features.permute({0, 2, 3, 1}), key_channels, 0.1);
+    const Tensor values =
+        mask_wise_attention(queries, memory, (attention / "falloff").parameter({1}, 1).abs());
+    const Tensor masked_points = at::avg_pool2d(known(window.input), window_patch) < 0.99;
+    return features +
+           (attention / "output").linear(values, features.size(1), 0.3).permute({0, 3, 1, 2}) * masked_points;
+  };
+  const Tensor head = encode_and_decode(layers, at::cat(channels, 1), settings.width, 6, hooks);
+  return blended(head, window.input, window.base, levels, offers);
+}
+
+}  // namespace revisage::nn

@@ -1,0 +1,85 @@
+#include "core/pipeline/layer_references.h"
+
+#include <algorithm>
+#include <format>
+
+namespace revisage {
+namespace {
+
+constexpr std::size_t plates_in_memory = 3;
+constexpr int calm_frames = 4;
+
+int reference_count(Quality quality) {
+  return quality == Quality::draft ? 3 : quality == Quality::standard ? 8 : 20;
+}
+
+/// The frames on both sides of a hole's jump after a calm, such as the short gap between two captions.
+std::set<int> frames_beside_jumps(const NotesInReach& reach) {
+  std::set<int> frames;
+  int calm = 0;
+  for (const FrameNotes* notes : reach.frames) {
+    if (notes->hole_jumps && calm >= calm_frames) frames.insert({notes->frame - 1, notes->frame});
+    calm = notes->hole_jumps ? 0 : calm + 1;
+  }
+  return frames;
+}
+
+}  // namespace
+
+LayerReferences::LayerReferences(const RemovalJob& job, const ClipNotes& notes, const JobFootage& footage)
+    : job_(job), notes_(notes), footage_(footage), plates_(plates_in_memory) {}
+
+std::shared_ptr<const MaskedFrame> LayerReferences::plate_picture(const CleanPlate& plate,
+                                                                  const Task& task) const {
+  return plates_.get(plate.picture, task, [&] {
+    const VideoFrame picture = Video::peek(plate.picture);
+    const cv::Size size = job_.video->size();
+    if (picture.size() != size) {
+      throw Error(plate.picture,
+                  std::format("the clean plate is {}x{}, but the video is {}x{}", picture.size().width,
+                              picture.size().height, size.width, size.height));
+    }
+    return StoredFrame(wholly_known(picture.colour({{}, size})));
+  });
+}
+
+void LayerReferences::pin(int pinned, int frame, NotesInReach& reach, std::vector<Candidate>& candidates,
+                          const Task& task) const {
+  if (pinned < 0 || pinned >= job_.video->frame_count()) return;
+  const auto offered = std::ranges::find(candidates, pinned,
+                                         [](const Candidate& candidate) { return candidate.notes->frame; });
+  if (offered != candidates.end()) {
+    offered->pinned = true;
+    return;
+  }
+  const NotesInReach far = notes_.of_chunk(pinned / chunk_length, task);
+  if (!is_same_scene(far.at(pinned), reach.at(frame))) return;
+  reach.owners.push_back(far.owners.front());
+  candidates.push_back({&far.at(pinned), {}, std::abs(pinned - frame), true});
+}
+
+Gathering LayerReferences::gathering_for(const RemovalLayer& layer, int frame, NotesInReach& reach,
+                                         const Task& task) const {
+  std::set<int> pinned(layer.pinned_references.begin(), layer.pinned_references.end());
+  pinned.erase(frame);
+  for (const CleanPlate& plate : layer.plates) pinned.insert(plate.frame);
+  const std::set<int> excluded(layer.excluded_references.begin(), layer.excluded_references.end());
+  const std::set<int> beside_jumps = frames_beside_jumps(reach);
+  const auto spacing = ReferenceSpacing::for_frames_of(job_.video->size());
+  std::vector<Candidate> candidates = candidates_among(reach.frames, frame, [&](const FrameNotes& notes) {
+    return pinned.contains(notes.frame) ||
+           (!excluded.contains(notes.frame) &&
+            (spacing.offers(notes.frame, frame) || beside_jumps.contains(notes.frame)));
+  });
+  for (const int other : pinned) pin(other, frame, reach, candidates, task);
+
+  const auto load = [this, &layer, task](const Candidate& candidate) {
+    const auto plate = std::ranges::find(layer.plates, candidate.notes->frame, &CleanPlate::frame);
+    return plate == layer.plates.end() ? footage_.frame(candidate.notes->frame, task)
+                                       : plate_picture(*plate, task);
+  };
+  return {footage_.frame(frame, task), &reach.at(frame), std::move(candidates), load,
+          reference_count(job_.quality)};
+}
+
+}  // namespace revisage
