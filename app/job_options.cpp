@@ -9,6 +9,7 @@
 #include "core/pipeline/overlay_search.h"
 #include "core/project/project_file.h"
 #include "core/project/project_job.h"
+#include "core/watermark/overlay_file.h"
 
 namespace revisage::app {
 namespace {
@@ -43,12 +44,24 @@ SharedMasks masks_of_boxes(const std::vector<cv::Rect>& boxes, const Video& vide
   }
 }
 
-SharedMasks masks_of(const OverlayProposal& proposal) {
-  std::vector<SharedMasks> holds;
-  holds.reserve(proposal.holds.size());
-  for (const HeldMask& hold : proposal.holds)
-    holds.push_back(limited_masks(constant_masks(hold.mask), hold.frames));
-  return united_masks(std::move(holds));
+SharedMasks masks_of(const OverlayProposal& proposal, const Video& video) {
+  std::vector<Keyframe> keyframes;
+  for (const HeldMask& hold : proposal.holds) {
+    keyframes.push_back(
+        {.frame = hold.frames.first, .shape = PackedMask(hold.mask), .reach = Reach::forward});
+    keyframes.push_back({.frame = hold.frames.last + 1, .reach = Reach::forward});
+  }
+  return keyed_masks(Keyframes(std::move(keyframes)), {0, video.frame_count() - 1}, {}, video.size());
+}
+
+/// Where the matte lay in the video that it was saved from, scaled to this one.
+cv::Rect place_of_matte(const std::filesystem::path& path, cv::Size frame) {
+  const SavedMatte matte = read_matte(path);
+  const auto scaled = [&](cv::Point point) {
+    return cv::Point(cvRound(1.0 * point.x * frame.width / matte.frame.width),
+                     cvRound(1.0 * point.y * frame.height / matte.frame.height));
+  };
+  return {scaled(matte.origin), scaled(matte.origin + cv::Point(matte.overlay.hole.size()))};
 }
 
 }  // namespace
@@ -124,10 +137,13 @@ void JobOptions::add_layers(RemovalJob& job, FrameRange range, const Task& task)
   std::vector<SharedMasks> given;
   if (!boxes_.empty()) given.push_back(masks_of_boxes(boxes_, *job.video));
   if (!mask_.empty()) given.push_back(open_masks(mask_, *job.video, range, task));
+  if (given.empty() && job.layers.empty() && !automatic_ && !matte_.empty()) {
+    given.push_back(masks_of_boxes({place_of_matte(matte_, job.video->size())}, *job.video));
+  }
   if (!given.empty()) job.layers.push_back({.masks = united_masks(std::move(given))});
   if (!automatic_) return;
   for (const OverlayProposal& proposal : find_overlays(job.video, task))
-    job.layers.push_back({.masks = masks_of(proposal)});
+    job.layers.push_back({.masks = masks_of(proposal, *job.video)});
   if (job.layers.empty())
     throw Error(job.video->path(), "no logo or caption was found; give --box or --mask");
 }
@@ -137,7 +153,7 @@ JobOptions::Opened JobOptions::open(const std::filesystem::path& input, const Ta
   RemovalJob& job = opened.job;
   if (is_project_path(input)) {
     opened = {open_project_job(input, resources(), task), read_project(input).in_out};
-  } else if (mask_.empty() && boxes_.empty() && !automatic_) {
+  } else if (mask_.empty() && boxes_.empty() && !automatic_ && matte_.empty()) {
     throw CLI::ValidationError("say what to remove with --mask, --box or --auto");
   } else {
     job.video = Video::open(input, task);

@@ -75,6 +75,19 @@ class CommandLineTest : public QObject {
     }
   }
 
+  void a_matte_needs_no_mask() {
+    const auto overlaid = [](int frame) {
+      cv::Mat3b picture = drifting_waves(Clip().size, frame);
+      picture(marked_area) = picture(marked_area) * 0.6 + cv::Scalar::all(102);
+      return picture;
+    };
+    write_clip(file("marked.mkv"), {.frames = 24, .draw = overlaid, .options = exact_rgb});
+    QCOMPARE(run("matte marked.mkv -o logo.matte" + box).status, 0);
+    QCOMPARE(run("remove marked.mkv --matte logo.matte -o b.mkv").errors, QStringList());
+    QCOMPARE_GT(
+        cv::PSNR(read_clip(file("b.mkv"))[9](marked_area), drifting_waves(Clip().size, 9)(marked_area)), 30);
+  }
+
   void a_project_renders_between_its_marks() {
     Project project = Project::for_video(*Video::open(file("a.mp4")));
     Layer& layer = project.add_layer("Mark");
