@@ -30,7 +30,7 @@ void add_masks(Hash& hash, const MaskSequence& masks, int frame_count) {
 /// Stands for all that decides the rendered pixels, besides the video.
 Hash content_of(const RemovalJob& job, const Resources& resources) {
   Hash hash;
-  hash.add(job.quality).add(job.layers.size());
+  hash.add(resources.device).add(job.quality).add(job.layers.size());
   for (const RemovalLayer& layer : job.layers) {
     add_masks(hash, *layer.masks, job.video->frame_count());
     hash.add(layer.method).add(layer.exact).add(layer.pinned_references.size());

@@ -16,9 +16,9 @@ namespace fs = std::filesystem;
 
 const QString box = " --box 26,16,28,20 ";
 
-QString marks_in(const fs::path& path) {
+QString marks_in(const fs::path& path, int first_frame = 0) {
   QString marks;
-  for (const cv::Mat3b& frame : read_clip(path)) marks += shows_mark(frame) ? '#' : '.';
+  for (const cv::Mat3b& frame : read_clip(path)) marks += shows_mark(frame, first_frame++) ? '#' : '.';
   return marks;
 }
 
@@ -56,7 +56,7 @@ class CommandLineTest : public QObject {
         run("remove a.mp4 -o b.mp4 --range 2:3 --trim 1:4 --progress json --threads 3" + box);
     QCOMPARE(outcome.errors, QStringList());
     QCOMPARE(outcome.status, 0);
-    QCOMPARE(marks_in(file("b.mp4")), "#..#");
+    QCOMPARE(marks_in(file("b.mp4"), 1), "#..#");
     QCOMPARE(outcome.events("done").value(0)["encoded"], 4);
     QVERIFY(!outcome.events("progress").isEmpty());
   }
@@ -96,7 +96,7 @@ class CommandLineTest : public QObject {
     project.in_out = FrameRange{1, 4};
     write_project(file("a.revisage"), project);
     QCOMPARE(run("render a.revisage -o b.mp4").errors, QStringList());
-    QCOMPARE(marks_in(file("b.mp4")), "..##");
+    QCOMPARE(marks_in(file("b.mp4"), 1), "..##");
   }
 
   void a_plan_writes_nothing() {
@@ -145,7 +145,7 @@ class CommandLineTest : public QObject {
     add("a.mp4 -o empty.mp4" + box, "empty.mp4: already exists");
     add("a.mp4 -o link.mp4 --overwrite" + box, "link.mp4: .*same file");
     add("a.mp4 -o short.mkv --mask short.mkv --range 0:1 --overwrite", "short.mkv: .*same file");
-    add("line\nbreak.mp4 -o b.mp4" + box, R"(line\\x0abreak.mp4: )");
+    add("line\tbreak.mp4 -o b.mp4" + box, R"(line\\x09break.mp4: )");
   }
 
   void bad_input_gets_one_line_and_leaves_nothing() {

@@ -116,7 +116,7 @@ class ExportTest : public QObject {
     static const double plain = face_fill_quality(" -pix_fmt yuv420p", "");
     const double quality = face_fill_quality(stored, display);
     qInfo("%.2f dB, and %.2f dB for the plain clip", quality, plain);
-    QCOMPARE_GT(plain, 17);
+    QCOMPARE_GT(plain, 19.5);  // A flat fill gets 18.3.
     QCOMPARE_GT(quality, plain - 0.7);
   }
 

@@ -4,6 +4,14 @@
 #include <QJsonDocument>
 
 namespace revisage::testing {
+namespace {
+
+cv::Scalar mark_colour(int frame) {
+  const int bits = frame % 6 + 1;
+  return cv::Scalar(bits & 1, bits >> 1 & 1, bits >> 2) * 255;
+}
+
+}  // namespace
 
 QList<QJsonObject> Outcome::events(const QString& event) const {
   QList<QJsonObject> found;
@@ -45,13 +53,12 @@ Outcome run_program(const Folder& folder, const QString& arguments, const QStrin
 
 cv::Mat3b marked_waves(int frame) {
   cv::Mat3b picture = drifting_waves(Clip().size, frame);
-  picture(marked_area).setTo(cv::Vec3b(255, 0, 255));
+  picture(marked_area).setTo(mark_colour(frame));
   return picture;
 }
 
-bool shows_mark(const cv::Mat3b& picture) {
-  const cv::Scalar mean = cv::mean(picture(marked_area));
-  return mean[1] < std::min(mean[0], mean[2]) - 60;
+bool shows_mark(const cv::Mat3b& picture, int frame) {
+  return cv::norm(cv::mean(picture(marked_area)) - mark_colour(frame)) < 60;
 }
 
 }  // namespace revisage::testing

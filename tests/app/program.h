@@ -25,8 +25,9 @@ Outcome run_program(const Folder& folder, const QString& arguments, const QStrin
 
 inline const cv::Rect marked_area(30, 20, 20, 12);
 
-/// Drifting waves with a magenta mark on `marked_area`.
+/// Drifting waves with a mark on `marked_area`. Its colour differs from frame to frame, so whatever a fill
+/// borrows, it shows that the frame was treated.
 cv::Mat3b marked_waves(int frame);
-bool shows_mark(const cv::Mat3b& picture);
+bool shows_mark(const cv::Mat3b& picture, int frame);
 
 }  // namespace revisage::testing
