@@ -98,6 +98,23 @@ std::optional<FoundInk> find_ink(const FrameStack& stack, const cv::Mat1b& mask,
   return best;
 }
 
+bool shows_the_picture(const FrameStack& stack, const InkShape& shape) {
+  if (shape.ink.opacity > Matte::most_opacity) return false;
+  const cv::Mat1b core = dilated(shape.pixels, -2);
+  if (cv::countNonZero(core) < 30) return true;  // Thin strokes are all outline.
+  const cv::Mat1b around(dilated(shape.pixels, 7) & ~dilated(shape.pixels, 2));
+  const auto shading = [&](const cv::Mat1b& where) {
+    cv::Scalar mean;
+    cv::Scalar deviation;
+    cv::meanStdDev(stack.mean, mean, deviation, where);
+    return cv::norm(deviation);
+  };
+  const double least_share = 0.3 * (1 - shape.ink.opacity);
+  const double motion = cv::mean(stack.deviation, around)[0];
+  const bool is_frozen = motion > 0.012 && cv::mean(stack.deviation, core)[0] < least_share * motion;
+  return !is_frozen && shading(core) > std::max(0.5 * least_share * shading(around), 0.001);
+}
+
 bool is_credible(const FoundInk& found) {
   // Faces and scenery have soft edges, so a soft ink has to match all the better.
   // A long outline, or one in front of many colours, is less likely to match by chance.

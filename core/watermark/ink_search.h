@@ -34,6 +34,10 @@ InkCredit credit_of(const FrameStack& stack, const cv::Mat1b& mask, const InkSha
 std::optional<FoundInk> find_ink(const FrameStack& stack, const cv::Mat1b& mask,
                                  const std::vector<EdgePoint>& points, int guesses = 4);
 
+/// Whether enough of the picture's motion and shading is seen inside the shape to recover it. The ink's own
+/// opacity comes from the outline alone, where a flat, opaque colour can pass for a translucent one.
+bool shows_the_picture(const FrameStack& stack, const InkShape& shape);
+
 /// Whether to take it for an overlay, given that the user has drawn a mask around it.
 bool is_credible(const FoundInk& found);
 

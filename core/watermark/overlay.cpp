@@ -63,7 +63,7 @@ class Peeling {
         find_ink(rest_, mask_, edges_where(rest_, dilated(mask_, 1) & ~taken, may_belong), first_ ? 3 : 4);
     if (!found || !is_credible(*found) || (first_ && !goes_with_first(*found))) return false;
     if (!first_) first_ = found;
-    if (found->shape.ink.opacity > Matte::most_opacity || !take_translucent(found->shape))
+    if (!shows_the_picture(rest_, found->shape) || !take_translucent(found->shape))
       opaque_ |= found->shape.pixels;
     return true;
   }
