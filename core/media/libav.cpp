@@ -89,7 +89,7 @@ void check(int status, const std::filesystem::path& file, const std::string& fai
 
 int codec_threads() {
   // Each thread holds frames of its own, so a large machine must not mean a large footprint.
-  return std::clamp(cv::getNumThreads(), 1, 12);
+  return std::clamp(cv::getNumThreads(), 1, 6);
 }
 
 Codec make_decoder(const AVCodecParameters& parameters, AVRational time_base, const AVCodec* codec) {

@@ -8,6 +8,11 @@
 #include "core/media/video_source.h"
 
 namespace revisage {
+namespace {
+
+constexpr int most_threads = 3;  // A job has several readers, and each thread holds pictures.
+
+}  // namespace
 
 /// Packets go to the decoder with their frame number as their pts, so a picture says which frame it is
 /// however odd the file's timestamps are, and one that never comes out is noticed.
@@ -17,7 +22,7 @@ class VideoReader::State {
       : video_(std::move(video)),
         source_(video_->source()),
         packets_(source_),
-        decoder_(source_.stream(), video_->path(), libav::codec_threads()) {}
+        decoder_(source_.stream(), video_->path(), std::min(libav::codec_threads(), most_threads)) {}
 
   VideoFrame read(int frame, const Task& task) {
     if (frame < 0 || frame >= video_->frame_count()) {

@@ -9,7 +9,7 @@ namespace revisage {
 namespace {
 
 constexpr std::chrono::milliseconds poll_interval(50);
-constexpr int most_workers = 6;  // Each has working memory of its own.
+constexpr int most_workers = 4;  // Each has working memory of its own.
 
 }  // namespace
 
