@@ -11,12 +11,13 @@ namespace revisage::app {
 void add_remove_command(CLI::App& program, Session& session);
 void add_render_command(CLI::App& program, Session& session);
 void add_matte_command(CLI::App& program, Session& session);
+void add_dictionary_command(CLI::App& program, Session& session);
 void add_inspect_command(CLI::App& program, Session& session);
 void add_train_command(CLI::App& program, Session& session);
 void add_eval_command(CLI::App& program, Session& session);
 
 inline constexpr std::array commands = {
-    add_remove_command,  add_render_command, add_matte_command,
+    add_remove_command,  add_render_command, add_matte_command, add_dictionary_command,
     add_inspect_command, add_train_command,  add_eval_command,
 };
 

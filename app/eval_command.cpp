@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "app/commands.h"
+#include "app/eval_tables.h"
 #include "app/job_options.h"
 #include "core/pipeline/evaluation.h"
 
@@ -50,6 +51,8 @@ void add_eval_command(CLI::App& program, Session& session) {
   CLI::App& eval = *program.add_subcommand("eval", "Measure quality against a known truth");
   eval.require_subcommand(1);
   add_clip(eval, session);
+  add_dictionary_table(eval, session);
+  add_overlay_table(eval, session);
 }
 
 }  // namespace revisage::app

@@ -41,14 +41,19 @@ InpaintStage::InpaintStage(const RemovalJob& job, const OverlayStage& overlays, 
           job, overlays, [this](int frame, const Task& task) { return store_->read(frame, task); },
           prepared_frames),
       notes_(job, overlays, resources),
-      references_(job, notes_, footage_) {}
+      references_(job, notes_, footage_),
+      classical_(footage_, resources) {}
 
-Patch InpaintStage::fill(const RemovalLayer& /*layer*/, const Gathering& gathering, HoleWindow window,
-                         Inspection* inspection, const Task& task) const {
+Patch InpaintStage::fill(const RemovalLayer& layer, const Gathering& gathering, const NotesInReach& reach,
+                         HoleWindow window, Inspection* inspection, const Task& task) const {
   const auto kit = load_face_kit(resources_);
   HoleEvidence evidence = gather_evidence(*kit, gathering, std::move(window), task);
   if (job_.without.borrowing) drop_borrowing(evidence);
   task.throw_if_stopped();
+  if (layer.method == Method::classical) {
+    if (inspection) note_in(*inspection, *kit, *gathering.notes, evidence, {});
+    return classical_.fill(evidence, *gathering.notes, reach, inspection, task);
+  }
   FilledHole filled = fill_hole(*kit, load_inpainter(resources_), evidence, job_.without);
   if (inspection) note_in(*inspection, *kit, *gathering.notes, evidence, filled);
   return std::move(filled.patch);
@@ -72,8 +77,8 @@ std::vector<Patch> InpaintStage::render(int frame, const VideoFrame& source, Ins
     const RemovalLayer& layer = job_.layers[index];
     const Gathering gathering = references_.gathering_for(layer, frame, reach, task);
     for (HoleWindow& window : windows_around(holes[index].pixels, holes[index].bounds, source.size())) {
-      patches.push_back(
-          finished(fill(layer, gathering, std::move(window), inspection, task), layer, frame, *prepared));
+      patches.push_back(finished(fill(layer, gathering, reach, std::move(window), inspection, task), layer,
+                                 frame, *prepared));
     }
   }
   return patches;

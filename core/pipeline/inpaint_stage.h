@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pipeline/classical_stage.h"
 #include "core/pipeline/frame_store.h"
 #include "core/pipeline/inspection.h"
 #include "core/pipeline/layer_references.h"
@@ -20,8 +21,8 @@ class InpaintStage {
                             const Task& task) const;
 
  private:
-  Patch fill(const RemovalLayer& layer, const Gathering& gathering, HoleWindow window, Inspection* inspection,
-             const Task& task) const;
+  Patch fill(const RemovalLayer& layer, const Gathering& gathering, const NotesInReach& reach,
+             HoleWindow window, Inspection* inspection, const Task& task) const;
 
   const RemovalJob& job_;
   Resources resources_;
@@ -29,6 +30,7 @@ class InpaintStage {
   JobFootage footage_;
   ClipNotes notes_;
   LayerReferences references_;
+  ClassicalStage classical_;
 };
 
 /// Smooth fills of the frame's holes, which need no analysis.

@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/memo.h"
+#include "core/pipeline/classical_dictionary.h"
 
 namespace revisage {
 namespace {
@@ -52,8 +53,14 @@ nn::Inpainter load_inpainter(const Resources& resources) {
                           [&] { return nn::Inpainter::load(path, resources.device); });
 }
 
+std::uint64_t file_fingerprint(const fs::path& path) {
+  Hash hash;
+  return add_file(hash, path).value();
+}
+
 std::uint64_t models_fingerprint(const Resources& resources) {
   Hash key = face_kit_key(resources);
+  add_file(key, model_path(resources, dictionary_file_name));
   return add_file(key, model_path(resources, inpainter_file_name)).value();
 }
 

@@ -20,7 +20,10 @@ LandmarkFiles landmark_files(const Resources& resources);
 std::shared_ptr<const FaceKit> load_face_kit(const Resources& resources);
 nn::Inpainter load_inpainter(const Resources& resources);
 
-/// Stands for the files of the face kit and the inpainter in cache keys.
+/// Stands for a file in cache keys, by its name, size and time.
+std::uint64_t file_fingerprint(const std::filesystem::path& path);
+
+/// Stands for the files of the face kit, the inpainter and the dictionary in cache keys.
 std::uint64_t models_fingerprint(const Resources& resources);
 
 }  // namespace revisage

@@ -1,7 +1,7 @@
 #include "core/pipeline/overlay_layer.h"
 
-#include "core/base/atomic_file.h"
 #include "core/image/stored_mat.h"
+#include "core/pipeline/models.h"
 #include "core/pipeline/overlay_samples.h"
 #include "core/watermark/matte_placement.h"
 #include "core/watermark/pixel_tools.h"
@@ -62,14 +62,7 @@ OverlayLayer::OverlayLayer(std::shared_ptr<const Video> video, const RemovalLaye
       layer_(layer),
       groups_(layer.masks, video_->frame_count()),
       cache_(cache_folder) {
-  if (layer.matte.empty()) return;
-  std::error_code ignored;  // A file that cannot be read is reported when it is needed.
-  const auto changed = std::filesystem::last_write_time(layer.matte, ignored).time_since_epoch().count();
-  matte_fingerprint_ = Hash()
-                           .add(layer.matte.string())
-                           .add(changed)
-                           .add(std::filesystem::file_size(layer.matte, ignored))
-                           .value();
+  if (!layer.matte.empty()) matte_fingerprint_ = file_fingerprint(layer.matte);
 }
 
 LayerContent OverlayLayer::content(int frame, const Task& task) const {

@@ -1,4 +1,4 @@
-#include <QCoreApplication>
+
 #include <QTest>
 
 #include <opencv2/imgproc.hpp>
@@ -9,6 +9,7 @@
 #include "core/classical/face_completion.h"
 #include "core/classical/paper_table.h"
 #include "core/image/image_file.h"
+#include "tests/classical/data_file.h"
 #include "tests/support/clips.h"
 #include "tests/support/test_registry.h"
 
@@ -17,11 +18,6 @@ namespace {
 
 using namespace testing;
 constexpr FrontalView paper = FrontalView::paper();
-
-std::filesystem::path data_file(const char* name) {
-  return std::filesystem::path(QCoreApplication::applicationDirPath().toStdString()).parent_path() /
-         "share/revisage" / name;
-}
 
 cv::Mat3f as_colour(const cv::Mat& picture) {
   cv::Mat3f colour;

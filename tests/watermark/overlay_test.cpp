@@ -107,6 +107,21 @@ class OverlayTest : public QObject {
     }
   }
 
+  void a_flat_patch_of_the_pictures_own_tone_is_opaque() {
+    for (int seed = 1; seed <= 8; ++seed) {
+      cv::Mat1b patch = cv::Mat1b::zeros(100, 120);
+      cv::ellipse(patch, {60, 50}, {40, 26}, 20 * seed, 0, 360, 255, cv::FILLED);
+      std::vector<cv::Mat3f> ycc;
+      for (int frame = 0; frame < frames; ++frame) {
+        cv::Mat3f picture(landscape(frame, seed % 2, seed)(cv::Rect({}, patch.size())) * 0.3 +
+                          cv::Scalar(0.5, 0.3, 0.2));
+        ycc.push_back(to_ycc(picture.setTo(0.5, patch)));
+      }
+      const auto overlay = learn_overlay(FrameStack(ycc), seed <= 4 ? patch : dilated(patch, 6));
+      QVERIFY(!overlay || (overlay->matte.empty() && cv::countNonZero(patch & ~overlay->hole) == 0));
+    }
+  }
+
   void finds_nothing_in_scenery() {
     for (const int speed : {0, 1, 9}) QVERIFY(!Trial({.opacity = 0}, speed).overlay);
   }
