@@ -81,13 +81,11 @@ struct OverlayTable {
   /// The mean PSNR, and in how many clips the overlay was not unblended.
   std::string cell(const OverlayTrial& trial, const Task& task) const {
     const AtomicFile scratch(std::filesystem::temp_directory_path() / "revisage-trial.mp4");
-    Resources uncached = resources.resources();
-    uncached.cache_folder.clear();
     double psnr = 0;
     std::string marks;
     for (const std::string& clip : clips) {
       const TrialResult result =
-          run_overlay_trial(Video::open(clip, task), trial, uncached, scratch.temporary(), task);
+          run_overlay_trial(Video::open(clip, task), trial, resources.resources(), scratch.temporary(), task);
       psnr += result.psnr / std::ssize(clips);
       using enum OverlayVerdict::Treatment;
       marks += result.treatment == unblended    ? 'U'

@@ -80,6 +80,9 @@ class OverlayStage::State {
       const cv::Mat3f seen = ycc_of(patched_within(source, earlier, placed.area), placed.area);
       const bool translucent = !placed.overlay.matte.empty();
       const float strength = placed.is_caption && !translucent ? 1 : placed.overlay.strength_in(seen);
+      // An opaque overlay that is not as it was in the samples may have moved within the mask.
+      const bool may_be_absent = strength == 0 && placed.overlay.shown_share < 1;
+      if (!translucent && strength < 1 && !may_be_absent) return {.hole = mask};
       if (strength == 0) continue;
       if (translucent) {
         const Mask untouchable = job.protected_pixels ? job.protected_pixels->at(frame) : Mask{};

@@ -186,11 +186,9 @@ std::vector<float> for_each_frame(const FrameStack& stack, Measure measure) {
 
 float Overlay::strength_in(const cv::Mat3f& seen) const {
   if (!matte.empty()) return settled(measure_strength(matte, seen));
-  // An opaque overlay's edges vary with the picture behind it, and even a trace of it has to go.
-  return settled({.value = edge_strength(seen, edges), .doubt = edges.empty() ? 1 : 0.03F}) > 0 ||
-                 edges.empty()
-             ? 1
-             : 0;
+  // An opaque overlay's edges vary with the picture behind it.
+  const float strength = edge_strength(seen, edges);
+  return edges.empty() || strength > 0.5F ? 1 : settled({.value = strength, .doubt = 0.03F});
 }
 
 std::optional<Overlay> learn_overlay(const FrameStack& stack, const cv::Mat1b& mask,

@@ -147,6 +147,20 @@ class OverlayStageTest : public QObject {
     QVERIFY(hole_in(0).empty() && hole_in(20).empty());
   }
 
+  void an_opaque_logo_that_strays_in_a_frame_is_not_left_there() {
+    const OverlayDesign logo{.opacity = 1, .width = 0.3F};
+    const Scene resting = with_overlay(pan, logo, frames);
+    const Scene strayed = with_overlay(pan, {.opacity = 1, .centre = {0.52F, 0.54F}, .width = 0.3F}, frames);
+    // Frame 0 is not among the samples of a clip this long.
+    const auto video = filmed(
+        folder_ / "stray.mp4", [&](int frame) { return frame == 0 ? strayed(0) : resting(frame); }, 70);
+    const Mask box = Mask::from_box(DrawnOverlay(logo, scene_size, frames).box(0));
+    const OverlayStage stage({.video = video, .layers = {{.masks = constant_masks(box)}}}, {});
+    VideoReader reader(video);
+    QCOMPARE(stage.apply(0, reader.read(0), {}).holes.at(0).area(), box.area());
+    QCOMPARE_LT(stage.apply(1, reader.read(1), {}).holes.at(0).area(), box.area() / 2);
+  }
+
   void an_edit_changes_the_fingerprints_of_the_frames_that_share_its_matte() {
     RemovalJob job = job_for(marked_, mark);
     const std::uint64_t before = OverlayStage(job, {}).fingerprint(2);
