@@ -1,5 +1,8 @@
 #include <csignal>
 #include <iostream>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include <opencv2/core/utility.hpp>
 #include <opencv2/core/utils/logger.hpp>
@@ -54,6 +57,11 @@ int run(int argc, char** argv) {
 }  // namespace revisage::app
 
 int main(int argc, char** argv) try {
+#ifdef __GLIBC__
+  // Each frame frees and takes the same large images again, and fresh pages from the system are slow.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
 #ifdef SIGXFSZ
   // A limit on file size is then a failed write, which is reported and cleaned up like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);

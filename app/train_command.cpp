@@ -1,3 +1,5 @@
+#include <format>
+
 #include "app/commands.h"
 #include "app/job_options.h"
 #include "core/image/image_file.h"
@@ -6,6 +8,7 @@
 #include "core/pipeline/models.h"
 #include "core/training/face_model_builder.h"
 #include "core/training/pack_builder.h"
+#include "core/training/regressor_training.h"
 
 namespace revisage::app {
 namespace {
@@ -120,12 +123,44 @@ void add_networks(CLI::App& train, Session& session) {
   });
 }
 
+void add_regressor(CLI::App& train, Session& session) {
+  struct Options : Common {
+    nn::RegressorTraining training;
+  };
+  const auto options = std::make_shared<Options>();
+  nn::RegressorTraining& training = options->training;
+  CLI::App& command = *train.add_subcommand(
+      "regressor", "Train a ResNet to give a masked face's coefficients, and compare it with the fit");
+  options->add_to(command, session, "folders", "Folders of photos and videos");
+  command.add_option("--blocks", training.network.blocks, "In each of four stages")
+      ->delimiter(',')
+      ->check(CLI::Range(1, 64));
+  command.add_option("--width", training.network.width)->check(CLI::Range(1, 512))->capture_default_str();
+  command.add_flag("--bottleneck", training.network.bottleneck,
+                   "ResNet-50 is --blocks 3,4,6,3 --width 64 --bottleneck");
+  command.add_option("--steps", training.steps)->check(CLI::PositiveNumber)->capture_default_str();
+  command.add_option("--seed", training.seed)->capture_default_str();
+  command.callback([options, &training, &session] {
+    options->check_output();
+    training.device = options->resources.resources().device;
+    const auto kit = load_face_kit(options->resources.resources());
+    const std::vector<TrainingFile> files = training_files(options->inputs);
+    train_regressor(*kit, files, training, session.task()).save(options->output);
+    const LandmarkErrors errors =
+        compare_with_fit(*kit, files, nn::Regressor::load(options->output), session.task());
+    session.note(
+        std::format("hidden landmarks' error on {} held-out faces, in % of the eye distance: fit {:.2f}, "
+                    "regressor {:.2f}, their mean {:.2f}",
+                    errors.faces, 100 * errors.fit, 100 * errors.regressor, 100 * errors.averaged));
+  });
+}
+
 }  // namespace
 
 void add_train_command(CLI::App& program, Session& session) {
   CLI::App& train = *program.add_subcommand("train", "Learn the models from photos and videos");
   train.require_subcommand(1);
-  for (const auto add : {add_face_model, add_pack, add_networks}) add(train, session);
+  for (const auto add : {add_face_model, add_pack, add_networks, add_regressor}) add(train, session);
 }
 
 }  // namespace revisage::app

@@ -13,13 +13,15 @@ revisage_module(exemplar USES core_image core_numeric)
 revisage_module(watermark USES core_mask core_numeric)
 
 revisage_module(nn USES core_base PRIVATE torch)
-target_compile_options(core_nn PRIVATE -O1)  # LibTorch does the arithmetic; this code need only compile quickly.
+# LibTorch's headers are slow to compile, and it does the arithmetic: read them once, and optimise little.
+set_target_properties(core_nn PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(core_nn PRIVATE -O1)
 
 revisage_module(face USES core_image core_numeric PRIVATE opencv_dnn)
 
 revisage_module(classical USES core_face PRIVATE opencv_imgcodecs opencv_photo)
 
-revisage_module(borrow USES core_face)
+revisage_module(borrow USES core_face core_exemplar)
 
 revisage_module(neural USES core_borrow core_nn)
 

@@ -31,3 +31,8 @@ add_dependencies(test_app revisage)
 add_subdirectory(fuzz)
 revisage_tests(watermark core_pipeline)
 revisage_tests(classical core_pipeline)
+revisage_tests(nn core_nn torch)
+revisage_tests(pipeline core_pipeline)
+
+add_executable(train_and_check speed/train_and_check.cpp)
+target_link_libraries(train_and_check PRIVATE core_nn)

@@ -10,6 +10,7 @@ namespace {
 constexpr int coarse_step =
     4;  // Light and error vary slowly, and are worked out at this fraction of the size.
 
+constexpr float pinned_weight = 1000;
 constexpr float flow_smoothness = 0.3F;
 constexpr float relight_fading = 0.003F;
 
@@ -85,7 +86,7 @@ AlignedReference Aligner::align(const Reference& reference, std::shared_ptr<cons
       local_error(missed, relight), map);
   const Candidate& candidate = reference.pairing.candidate;
   return {candidate.notes->frame,
-          candidate.pinned,
+          candidate.pinned ? pinned_weight : 1,
           std::move(source),
           places_in(map),
           relit(picture, relight),

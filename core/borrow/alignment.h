@@ -10,7 +10,7 @@ namespace revisage {
 /// A reference brought onto the window. All images have the window's size.
 struct AlignedReference {
   int frame = 0;
-  bool pinned = false;
+  float weight = 1;  ///< Against the other references, all else being equal.
   std::shared_ptr<const MaskedFrame> source;
   cv::Mat2f places;     ///< In the source.
   MaskedImage picture;  ///< With its light matched to the target's.

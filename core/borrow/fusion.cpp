@@ -5,7 +5,6 @@
 namespace revisage {
 namespace {
 
-constexpr float pinned_weight = 1000;
 constexpr float tolerated_disagreement = 0.005F;
 constexpr float least_detail_share = 0.04F;
 
@@ -16,12 +15,11 @@ cv::Mat1f blurred(const cv::Mat1f& image, int side) {
 }
 
 cv::Mat1f first_weight(const AlignedReference& reference) {
-  const float scale = reference.pinned ? pinned_weight : 1;
   // A reference fades out towards its own hole, so that no edge shows where another takes over.
   return map_pixels(
       [&](float error, float clear) {
         const float precision = 1e-3F / error;
-        return scale * precision * precision * (0.05F + ramp(clear, 0.5F, 1));
+        return reference.weight * precision * precision * (0.05F + ramp(clear, 0.5F, 1));
       },
       reference.error, blurred(known_of(reference.picture), 5));
 }

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/memo.h"
 #include "core/borrow/fusion.h"
 
 namespace revisage {
@@ -18,8 +19,7 @@ struct Borrowing {
 struct FaceEvidence {
   struct Other {
     int frame = 0;
-    std::shared_ptr<const MaskedFrame> source;
-    const FaceNotes* face = nullptr;
+    MaskedImage texture;  ///< In UV space.
     float error = 0;
   };
   const FaceNotes* face = nullptr;
@@ -30,10 +30,12 @@ struct FaceEvidence {
 /// All that the clip shows of one window. It points into the notes that it was gathered from.
 struct HoleEvidence {
   HoleWindow window;
+  int frame_number = 0;
   std::shared_ptr<const MaskedFrame> frame;
   MaskedImage input;  ///< The window.
   Borrowing borrowed;
   Borrowing mirrored;
+  Borrowing invented;  ///< Background from key frames, if some of it is never seen.
   std::vector<FaceEvidence> faces;
 };
 
@@ -43,6 +45,11 @@ struct Gathering {
   std::vector<Candidate> candidates;
   std::function<std::shared_ptr<const MaskedFrame>(const Candidate&)> load;
   int reference_count = 8;
+  /// Keeps the UV maps of references from one frame to the next; may be null.
+  const Memo<std::pair<int, int>, MaskedImage>* textures = nullptr;
+  bool with_other_faces = true;
+  /// A key frame with its holes filled near a place; may be empty.
+  std::function<std::shared_ptr<const MaskedFrame>(const FrameNotes&, cv::Rect)> invent;
 };
 
 HoleEvidence gather_evidence(const FaceKit& kit, const Gathering& gathering, HoleWindow window,

@@ -9,6 +9,7 @@ constexpr float most_opening_change = 0.09F;
 constexpr float least_mirrored_share = 0.3F;
 constexpr float change_error = 0.5F;  // Squared colour, for a squared eye distance of change in shape,
 constexpr float turn_error = 0.01F;   // and for a squared radian of turn.
+constexpr float skin_share = 0.99F;
 constexpr float unpaired_error = 0.004F;
 constexpr std::array<int, 20> inner_lips{78,  191, 80,  81,  82,  13, 312, 311, 310, 415,
                                          308, 324, 318, 402, 317, 14, 87,  178, 88,  95};
@@ -107,6 +108,7 @@ cv::Vec3f MeshGuide::follow(const Pairing& pairing, cv::Point pixel) const {
   const int owner = owner_(pixel);
   if (owner < 0) return {place.x, place.y, pairing.is_mirror ? forbidden : 0};
   const float share = share_(pixel);
+  if (pairing.is_background) return {place.x, place.y, share > skin_share ? forbidden : 0};
   const Pairing::Face& face = pairing.faces[owner];
   if (!face.notes) return {place.x, place.y, share * unpaired_error};
   const cv::Vec3f on_mesh = blend_corners(face.vertices, kit_.model.chart.triangles[raster_.triangle(pixel)],

@@ -13,6 +13,7 @@ struct Candidate {
   Affine from_target;  ///< The camera's motion.
   int frames_away = 0;
   bool pinned = false;  ///< By the user: it is used whatever it costs, and counts for most.
+  bool beyond_cut = false;
 };
 
 /// How the faces of the target relate to those of one candidate.
@@ -25,6 +26,8 @@ struct Pairing {
   Candidate candidate;
   std::vector<Face> faces;
   bool is_mirror = false;
+  bool is_background =
+      false;  ///< All but the faces, by the camera's motion alone: what stays put beside a head.
 };
 
 /// Says where each pixel of a window lies in another frame, before flow: through the surface that it shares

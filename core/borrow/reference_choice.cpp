@@ -77,12 +77,27 @@ class Judge {
     cv::Vec3f sums(0.5F, 0, 0.5F * 0.01F);  // A frame with no ring in common is taken to be poor.
     for (const Probe& probe : ring_) {
       const cv::Vec3f seen = look(pairing, probe);
+      if (seen[2] >= MeshGuide::forbidden) continue;
       const float difference = seen[0] - probe.brightness;
       sums += cv::Vec3f(1, difference, difference * difference) * (probe.weight * ramp(seen[1], 0.7F, 1));
     }
     const float mean = sums[1] / sums[0];
     const float away = pairing.candidate.frames_away;
     return least_error + sums[2] / sums[0] - 0.8F * mean * mean + far_frame_error * away / (away + 8);
+  }
+
+  /// Small steps add up to drift, and a large subject is taken for the camera: standing still may fit better.
+  Reference best_of(Pairing pairing) const {
+    const float moving = error_of(pairing);
+    const Affine motion = std::exchange(pairing.candidate.from_target, {});
+    const float still = error_of(pairing);
+    if (moving < still) pairing.candidate.from_target = motion;
+    return {std::move(pairing), std::min(moving, still)};
+  }
+
+  bool reaches_beside_a_face() const {
+    const auto is_beside = [&](const Probe& probe) { return guide_.head_share()(probe.pixel) < 0.95F; };
+    return !guide_.faces().empty() && std::ranges::count_if(inside_, is_beside) > probe_count / 20;
   }
 
   /// For each probe in the hole, what the candidate would tell of it.
@@ -137,7 +152,8 @@ std::vector<Candidate> candidates_among(std::span<const FrameNotes* const> notes
       from_target =
           (direction < 0 ? later.previous_from_frame : later.previous_from_frame.inverse()) * from_target;
       if (!is_offered(*notes[index]) || (beyond_cut && !is_same_scene(*notes[home], *notes[index]))) continue;
-      candidates.push_back({notes[index], beyond_cut ? Affine() : from_target, std::abs(index - home)});
+      candidates.push_back(
+          {notes[index], beyond_cut ? Affine() : from_target, std::abs(index - home), false, beyond_cut});
     }
   }
   return candidates;
@@ -154,21 +170,19 @@ std::vector<Reference> choose_references(const MeshGuide& guide, const FrameNote
   };
   std::vector<Reference> chosen;
   std::vector<Offer> offers;
+  const bool beside_a_face = judge.reaches_beside_a_face();
   for (const Candidate& candidate : candidates) {
-    Reference reference{guide.pair_with(candidate)};
-    reference.error = judge.error_of(reference.pairing);
+    const Reference whole = judge.best_of(guide.pair_with(candidate));
     if (candidate.pinned) {
-      chosen.push_back(std::move(reference));
+      chosen.push_back(whole);
       continue;
     }
-    // Small steps add up to drift, and a large subject is taken for the camera: standing still may fit
-    // better.
-    Pairing still = reference.pairing;
-    still.candidate.from_target = {};
-    if (const float error = judge.error_of(still); error < reference.error)
-      reference = {std::move(still), error};
-    std::vector<float> worth = judge.worth_of(reference);
-    offers.push_back({std::move(reference), std::move(worth)});
+    offers.push_back({whole, judge.worth_of(whole)});
+    if (!beside_a_face) continue;
+    const Reference background = judge.best_of({.candidate = candidate,
+                                                .faces = std::vector<Pairing::Face>(guide.faces().size()),
+                                                .is_background = true});
+    offers.push_back({background, judge.worth_of(background)});
   }
 
   // A gain can only fall as others are chosen, so only the leader's needs to be brought up to date.

@@ -105,7 +105,7 @@ Eigen::VectorXf usual_residual(const FaceModel& model, std::span<FrameProblem> f
 }
 
 FaceFit finished(const FaceModel& model, const Eigen::VectorXf& residual, FrameProblem& frame) {
-  frame.realign(model);
+  const Eigen::VectorXf misfit = frame.realign(model);
   const cv::Mat1f shape = as_row(shape_of(model, frame.coefficients));
   as_vector(shape) += residual;
   const auto& [points, seen] = frame.observation;
@@ -116,10 +116,10 @@ FaceFit finished(const FaceModel& model, const Eigen::VectorXf& residual, FrameP
     const float trust = std::min(seen[index], 1.0F);
     const cv::Point3f missed = points[index] - fit.points[index];
     fit.points[index] += missed * (seen[index] > 1 ? 1 : trust * own_residual_share);
-    squares += trust * flat(missed).dot(flat(missed));
+    squares += trust * misfit.segment<2>(3 * index).squaredNorm();
     total += trust;
   }
-  fit.error = std::sqrt(squares / total) / fit.coefficients.pose.scale;
+  fit.error = std::sqrt(squares / total);
   fit.hidden = std::max(0.0F, 1 - total / landmark_count);
   return fit;
 }

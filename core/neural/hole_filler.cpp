@@ -1,9 +1,15 @@
 #include "core/neural/hole_filler.h"
 
+#include <opencv2/imgproc.hpp>
+
 #include "core/image/stored_mat.h"
+#include "core/neural/fine_detail.h"
 
 namespace revisage {
 namespace {
+
+constexpr float invented_shape_share = 0.6F;
+constexpr float invented_texture_share = 0.85F;
 
 /// A completed window, and the shares of it that came from borrowed, mirrored and back-projected pixels.
 struct Blend {
@@ -61,6 +67,37 @@ MaskedImage detail_of(const MaskedImage& fine, const MaskedImage& coarse, const 
   return difference(fine, window.enlarged(coarse));
 }
 
+/// The networks know little of backgrounds, so where nothing was seen a key frame's invented one is mixed in.
+cv::Mat3f with_invented_background(const cv::Mat3f& guess, const HoleEvidence& evidence) {
+  const auto& [references, fusion] = evidence.invented;
+  if (references.empty()) return guess;
+  cv::Mat1f unseen = cv::Mat1f(1 - known_of(over(evidence.input, evidence.borrowed.fusion.picture)));
+  for (const FaceEvidence& face : evidence.faces) {
+    unseen = map_pixels([](float share, float on_head) { return share * ramp(on_head, 1, 0.9F); }, unseen,
+                        face.share);
+  }
+  cv::blur(unseen, unseen, {5, 5});
+  const HoleWindow& window = evidence.window;
+  const MaskedImage invented = fuse_in_detail(references, fusion, window);
+  // Most of its texture, but less of its shapes, which are as much a guess as the networks' are.
+  const MaskedImage change = difference(invented, wholly_known(guess));
+  MaskedImage shapes;
+  cv::blur(change, shapes, cv::Size(1, 1) * (2 * cvRound(2 * window.step()) + 1));
+  return map_pixels(
+      [&](const cv::Vec3f& colour, const cv::Vec4f& all, const cv::Vec4f& broad, float share) {
+        return colour + rgb(broad * invented_shape_share + (all - broad) * invented_texture_share) * share;
+      },
+      guess, change, shapes, cv::Mat1f(window.enlarged(unseen)));
+}
+
+/// The largest share of each pixel of the area that one reference gave.
+cv::Mat1f single_source_share(const HoleEvidence& evidence, const cv::Mat3f& gates) {
+  cv::Mat1f largest = cv::Mat1f::zeros(evidence.window.size);
+  for (const cv::Mat1f& share : evidence.borrowed.fusion.shares) largest = cv::max(largest, share);
+  return map_pixels([](const cv::Vec3f& gate, float share) { return std::max(gate[0] * share, gate[1]); },
+                    gates, cv::Mat1f(evidence.window.enlarged(largest)));
+}
+
 PixelSource main_source(const cv::Vec3f& gates) {
   if (gates[0] + gates[1] < 0.5F) return PixelSource::generated;
   return gates[0] >= gates[1] ? PixelSource::borrowed : PixelSource::mirrored;
@@ -106,15 +143,16 @@ FilledHole fill_hole(const FaceKit& kit, const nn::Inpainter& networks, const Ho
                  cv::Mat3f(window.enlarged(coarse.picture)), gates, borrowed_detail(evidence.borrowed),
                  borrowed_detail(evidence.mirrored), detail_of(fine_face, face, window));
 
-  filled.patch = {window.area, seamless_fill(evidence.frame->read(window.area, 1), guess),
+  const MaskedImage seen = evidence.frame->read(window.area, 1);
+  filled.patch = {window.area,
+                  with_grain(seamless_fill(seen, with_invented_background(guess, evidence)), seen,
+                             single_source_share(evidence, gates), evidence.frame_number + 1),
                   cv::Mat1f(window.hole / 255),
                   map_pixels(
                       [](uchar hole, const cv::Vec3f& gate) {
                         return static_cast<uchar>(hole ? main_source(gate) : PixelSource::untouched);
                       },
                       window.hole, gates)};
-  filled.generated = map_pixels(
-      [](const cv::Vec3f& gate) { return std::max(0.0F, 1 - gate[0] - gate[1] - gate[2]); }, gates);
   return filled;
 }
 

@@ -31,12 +31,12 @@ MaskedImage flipped_and_matched(const MaskedImage& texture) {
   return relit(flipped, relight);
 }
 
-void add_references(const FaceKit& kit, const FaceEvidence& face, nn::Example& example) {
+void add_references(const FaceEvidence& face, nn::Example& example) {
   if (face.others.empty()) return;
   MaskedImage stack;
   cv::Mat1f trust;
   for (const FaceEvidence::Other& other : face.others) {
-    stack.push_back(kit.uv.unwrap(*other.source, other.face->fit.points).texture);
+    stack.push_back(other.texture);
     trust.push_back(std::log(typical_error / other.error));
   }
   example.tensors[nn::uv::references] = to_stored(stack);
@@ -77,7 +77,7 @@ nn::Example uv_input(const FaceKit& kit, const HoleEvidence& evidence, const Fac
           {nn::uv::borrowed, to_stored(unwrapped(borrowed.picture))},
           {nn::uv::doubt, to_stored(known_of(unwrapped(doubt)))},
       }};
-  if (!without.attention) add_references(kit, face, example);
+  if (!without.attention) add_references(face, example);
   return example;
 }
 

@@ -1,5 +1,7 @@
 #include "core/nn/inpainter.h"
 
+#include <cstdlib>
+
 #include <ATen/Parallel.h>
 
 #include "core/nn/objective.h"
@@ -33,7 +35,7 @@ Inpainter Inpainter::load(const std::filesystem::path& path, Device device) {
 Inpainter Inpainter::from_file(const TensorFile& file, Device device) {
   use_this_thread_only();
   const at::Device place = resolve(device);
-  const at::ScalarType type = place.is_cuda() ? at::kHalf : at::kFloat;
+  const at::ScalarType type = inference_type(place);
   Inpainter inpainter;
   inpainter.state_ = std::make_shared<State>(Weights::from_file(file, at::kCPU, "weights/").copy(place, type),
                                              settings_in(file), place, type);
@@ -80,7 +82,8 @@ Inpainter Inpainter::adapted(std::span<const Example> examples, int steps, const
       const Batch batch = Batch::of(examples.subspan(random() % examples.size(), 1), state_->device);
       run_batch(weights, state_->settings, batch, nullptr).loss.backward();
     }
-    optimiser.step(adaptation_rate * (steps - step) / steps);
+    optimiser.step((std::getenv("AR") ? std::atof(std::getenv("AR")) : adaptation_rate) * (steps - step) /
+                   steps);
   }
   Inpainter result;
   result.state_ = std::make_shared<State>(weights.copy(state_->device, state_->type), state_->settings,

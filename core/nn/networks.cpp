@@ -216,6 +216,13 @@ Completion complete_uv(Weights& weights, const NetworkSettings& settings, const 
   return {completion.picture, at::cat({gates[0] + gates[2], gates[1]}, 1), recalled.attention};
 }
 
+Tensor back_projection(const Tensor& maps, const Tensor& places) {
+  const Tensor on_face = (places.abs().amax(1, true) < 1).to(maps.dtype());
+  const Tensor rendered = at::grid_sampler(maps, places.permute({0, 2, 3, 1}), /*interpolation_mode=*/0,
+                                           /*padding_mode=*/1, false);
+  return at::cat({rendered * on_face, on_face}, 1);
+}
+
 Completion refine_window(Weights& weights, const NetworkSettings& settings, const WindowInput& window,
                          const Tensor& face) {
   const Layers layers(weights, "window");

@@ -30,6 +30,9 @@ struct Completion {
 /// Stage I: MUC-Net.
 Completion complete_uv(Weights& weights, const NetworkSettings& settings, const UvInput& uv);
 
+/// The UV maps looked up at `places`: masked, and unknown where there is no face.
+Tensor back_projection(const Tensor& maps, const Tensor& places);
+
 /// Stage II: FVR-Net. `face` is the masked back-projection. The sides are multiples of 16.
 Completion refine_window(Weights& weights, const NetworkSettings& settings, const WindowInput& window,
                          const Tensor& face);

@@ -76,16 +76,15 @@ Outcome run_batch(Weights& weights, const NetworkSettings& settings, const Batch
   Tensor face = at::zeros_like(window.input);
   if (batch.has_face()) {
     const Tensor map = complete_uv(weights, settings, batch.uv).picture;
-    const Tensor grid = batch.uv_places.permute({0, 2, 3, 1});
-    const Tensor on_face = (batch.uv_places.abs().amax(1, true) < 1).to(map.dtype());
-    const Tensor rendered = at::grid_sampler(map, grid, /*bilinear*/ 0, /*border*/ 1, false);
+    face = back_projection(map, batch.uv_places);
+    const Tensor rendered = weighted_colour(face);
     const Tensor uv_truth = completed(batch.uv_truth, batch.uv.base);
-    const Tensor face_hole = hole * on_face;
+    const Tensor face_hole = hole * known(face).detach();
     outcome.loss = uv_weight * completion_loss(map, uv_truth, known(batch.uv_truth)) +
                    back_projection_weight * (completion_loss(rendered, truth, face_hole) +
                                              relative_loss(rendered, truth, face_hole));
     outcome.face = at::lerp(window.base, rendered.detach(), face_hole);
-    face = at::cat({rendered.detach() * on_face, on_face}, 1);
+    face = face.detach();  // Each stage learns from its own losses.
   }
   outcome.picture = judged(refine_window(weights, settings, window, face).picture);
   outcome.loss = outcome.loss + refinement_loss(outcome.picture, truth, hole) +

@@ -60,6 +60,12 @@ void Optimiser::step(double rate) {
   }
 }
 
+double scheduled_rate(double peak, int step, int steps) {
+  constexpr double warm_up_steps = 40;
+  constexpr double cooling_share = 0.6;
+  return peak * std::min({1.0, (step + 1) / warm_up_steps, (steps - step) / (cooling_share * steps)});
+}
+
 void Optimiser::store(TensorFile& file) const {
   momentum_.store(file, ElementType::f32, "momentum/");
   squares_.store(file, ElementType::f32, "squares/");

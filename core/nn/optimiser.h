@@ -24,4 +24,7 @@ class Optimiser {
   int steps_ = 0;
 };
 
+/// The rate at `step`: it rises quickly to `peak`, holds, and falls to zero over the last 60% of the steps.
+double scheduled_rate(double peak, int step, int steps);
+
 }  // namespace revisage::nn

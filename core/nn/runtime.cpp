@@ -1,14 +1,12 @@
 #include "core/nn/runtime.h"
 
-#include <torch/cuda.h>
-
 #include "core/base/error.h"
 
 namespace revisage::nn {
 
 at::Device resolve(Device device) {
   if (device == Device::cpu) return at::kCPU;
-  if (torch::cuda::is_available()) return at::kCUDA;
+  if (at::hasCUDA()) return at::kCUDA;
   if (device == Device::cuda) throw Error("CUDA was asked for, but this build or this computer has none");
   return at::kCPU;
 }

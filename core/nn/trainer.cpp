@@ -18,8 +18,6 @@ namespace revisage::nn {
 namespace {
 
 constexpr FileKind checkpoint_file{"training checkpoint", 1};
-constexpr int warm_up_steps = 40;
-constexpr double cooling_share = 0.6;
 constexpr std::size_t most_validation_examples = 360;
 constexpr int sheet_columns = 4;
 constexpr int sheet_rows = 9;
@@ -40,6 +38,7 @@ Groups grouped(const std::vector<Item>& items) {
 
 std::vector<Example> read_all(std::span<const Item> items) {
   std::vector<Example> examples;
+  examples.reserve(items.size());
   for (const Item& item : items) examples.push_back(item.pack->read(item.entry));
   return examples;
 }
@@ -67,12 +66,11 @@ class Trainer {
   void take_step() {
     std::mt19937_64 random(Hash().add(options_.seed).add(step_).value());
     std::vector<Item> items;
+    items.reserve(options_.batch_size);
     for (int index = 0; index < options_.batch_size; ++index)
       items.push_back(training_[random() % training_.size()]);
     for (const std::vector<Item>& group : grouped(items) | std::views::values) add_gradients(group, random);
-    const double progress = static_cast<double>(step_++) / options_.steps;
-    optimiser_->step(options_.rate * std::min({1.0, static_cast<double>(step_) / warm_up_steps,
-                                               (1 - progress) / cooling_share}));
+    optimiser_->step(scheduled_rate(options_.rate, step_++, options_.steps));
   }
 
   void save() const {

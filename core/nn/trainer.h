@@ -22,7 +22,7 @@ struct TrainingOptions {
   int steps = 6000;
   int batch_size = 12;
   int steps_between_checkpoints = 250;
-  double rate = 0.004;
+  double rate = 0.003;
   std::uint64_t seed = 1;
   int threads = 1;
   Device device = Device::automatic;

@@ -19,8 +19,6 @@ class Weights {
   /// A new parameter is normal with this mean and deviation. Throws an Error if a stored one is missing or
   /// has another shape.
   const Tensor& get(const std::string& name, at::IntArrayRef shape, double deviation, double mean = 0);
-  /// No more parameters will be made, and get() is then safe to call from several threads.
-  void close() { generator_.reset(); }
 
   const std::map<std::string, Tensor>& all() const { return tensors_; }
   Weights copy(at::Device device, at::ScalarType type = at::kFloat) const;

@@ -42,7 +42,24 @@ InpaintStage::InpaintStage(const RemovalJob& job, const OverlayStage& overlays, 
           prepared_frames),
       notes_(job, overlays, resources),
       references_(job, notes_, footage_),
-      classical_(footage_, resources) {}
+      classical_(footage_, resources),
+      networks_(job, resources, notes_, references_) {}
+
+void InpaintStage::analyse(int frame, const Task& task) const {
+  const FrameRange chunks = notes_.chunks_around({frame, frame});
+  for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
+    if (!notes_.has_chunk(chunk)) notes_.analyse_chunk(chunk, task);
+  }
+  networks_.at(frame, task);
+}
+
+bool InpaintStage::is_analysed(int frame) const {
+  const FrameRange chunks = notes_.chunks_around({frame, frame});
+  for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
+    if (!notes_.has_chunk(chunk)) return false;
+  }
+  return networks_.is_ready(frame);
+}
 
 Patch InpaintStage::fill(const RemovalLayer& layer, const Gathering& gathering, const NotesInReach& reach,
                          HoleWindow window, Inspection* inspection, const Task& task) const {
@@ -54,7 +71,7 @@ Patch InpaintStage::fill(const RemovalLayer& layer, const Gathering& gathering, 
     if (inspection) note_in(*inspection, *kit, *gathering.notes, evidence, {});
     return classical_.fill(evidence, *gathering.notes, reach, inspection, task);
   }
-  FilledHole filled = fill_hole(*kit, load_inpainter(resources_), evidence, job_.without);
+  FilledHole filled = fill_hole(*kit, networks_.at(gathering.notes->frame, task), evidence, job_.without);
   if (inspection) note_in(*inspection, *kit, *gathering.notes, evidence, filled);
   return std::move(filled.patch);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/pipeline/adapted_networks.h"
 #include "core/pipeline/classical_stage.h"
 #include "core/pipeline/frame_store.h"
 #include "core/pipeline/inspection.h"
@@ -16,6 +17,9 @@ class InpaintStage {
 
   const ClipNotes& notes() const { return notes_; }
 
+  void analyse(int frame, const Task& task) const;
+  bool is_analysed(int frame) const;
+
   /// The frame's unblended patches, then its fills. `inspection` may be null.
   std::vector<Patch> render(int frame, const VideoFrame& source, Inspection* inspection,
                             const Task& task) const;
@@ -31,6 +35,7 @@ class InpaintStage {
   ClipNotes notes_;
   LayerReferences references_;
   ClassicalStage classical_;
+  AdaptedNetworks networks_;
 };
 
 /// Smooth fills of the frame's holes, which need no analysis.

@@ -7,6 +7,7 @@ namespace revisage {
 namespace {
 
 constexpr std::size_t plates_in_memory = 3;
+constexpr int invention_grid = 32;
 constexpr int calm_frames = 4;
 
 int reference_count(Quality quality) {
@@ -78,8 +79,18 @@ Gathering LayerReferences::gathering_for(const RemovalLayer& layer, int frame, N
     return plate == layer.plates.end() ? footage_.frame(candidate.notes->frame, task)
                                        : plate_picture(*plate, task);
   };
-  return {footage_.frame(frame, task), &reach.at(frame), std::move(candidates), load,
-          reference_count(job_.quality)};
+  const auto invent = [this, task](const FrameNotes& key, cv::Rect area) {
+    // On a grid, so that a hole which changes a little finds its fill made already.
+    const cv::Point first = area.tl() / invention_grid;
+    const cv::Point last = area.br() / invention_grid;
+    return invented_.get({key.frame, first.x, first.y, last.x, last.y}, task, [&] {
+      return InventedFrame(*footage_.frame(key.frame, task), key,
+                           expanded({first * invention_grid, last * invention_grid}, invention_grid / 2),
+                           task);
+    });
+  };
+  return {footage_.frame(frame, task),   &reach.at(frame), std::move(candidates),          load,
+          reference_count(job_.quality), &textures_,       job_.quality != Quality::draft, invent};
 }
 
 }  // namespace revisage

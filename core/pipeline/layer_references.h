@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
+
 #include "core/borrow/hole_evidence.h"
+#include "core/borrow/invented_frame.h"
 #include "core/pipeline/clip_notes.h"
 #include "core/pipeline/job_footage.h"
 
@@ -25,6 +28,8 @@ class LayerReferences {
   const ClipNotes& notes_;
   const JobFootage& footage_;
   Memo<std::filesystem::path, StoredFrame> plates_;
+  Memo<std::pair<int, int>, MaskedImage> textures_{48};
+  Memo<std::array<int, 5>, InventedFrame> invented_{8};  ///< By frame and place.
 };
 
 }  // namespace revisage

@@ -45,28 +45,18 @@ Remover::~Remover() = default;
 
 void Remover::analyse(FrameRange frames, const Task& task) const {
   frames = frames.intersected(state_->all_frames());
-  const ClipNotes& notes = state_->inpainting.notes();
   for (int frame = frames.first; frame <= frames.last; ++frame) {
     task.report({"Analysing", frame - frames.first, frames.size()});
     state_->overlays.analyse({frame, frame}, task.silent());
-    if (!state_->overlays.may_leave_holes(frame, task.silent())) continue;
-    const FrameRange chunks = notes.chunks_around({frame, frame});
-    for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
-      if (!notes.has_chunk(chunk)) notes.analyse_chunk(chunk, task);
-    }
+    if (state_->overlays.may_leave_holes(frame, task.silent()))
+      state_->inpainting.analyse(frame, task.silent());
   }
 }
 
 bool Remover::is_analysed(int frame) const {
   if (!state_->is_masked(frame)) return true;
   if (!state_->overlays.is_analysed(frame)) return false;
-  if (!state_->overlays.may_leave_holes(frame, {})) return true;
-  const ClipNotes& notes = state_->inpainting.notes();
-  const FrameRange chunks = notes.chunks_around({frame, frame});
-  for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
-    if (!notes.has_chunk(chunk)) return false;
-  }
-  return true;
+  return !state_->overlays.may_leave_holes(frame, {}) || state_->inpainting.is_analysed(frame);
 }
 
 std::vector<Patch> Remover::render(int frame, const VideoFrame& source, const Task& task) const {
