@@ -2,9 +2,9 @@
 
 #include <format>
 #include <iostream>
+#include <random>
 
 #include "app/job_options.h"
-#include "core/base/atomic_file.h"
 #include "core/classical/paper_table.h"
 #include "core/pipeline/classical_dictionary.h"
 #include "core/pipeline/overlay_trial.h"
@@ -36,7 +36,7 @@ struct DictionaryTable {
         dictionary->count());
     std::vector<std::string> head{"Method"};
     for (const NamedHole& mask : paper_masks()) head.push_back(mask.name);
-    head.insert(head.end(), {"mean", "slowest mask, ms"});
+    head.insert(head.end(), {"mean", "CPU ms, slowest mask"});
     print_head(head);
 
     const auto add_row = [&](const std::string& name,
@@ -71,6 +71,16 @@ struct DictionaryTable {
   }
 };
 
+struct ScratchVideo {
+  std::filesystem::path path = std::filesystem::temp_directory_path() /
+                               std::format("revisage-trial-{:08x}.mp4", std::random_device()());
+
+  ~ScratchVideo() {
+    std::error_code ignored;
+    std::filesystem::remove(path, ignored);
+  }
+};
+
 struct OverlayTable {
   std::vector<std::string> clips;
   std::vector<int> crfs{18, 24, 30};
@@ -80,12 +90,12 @@ struct OverlayTable {
 
   /// The mean PSNR, and in how many clips the overlay was not unblended.
   std::string cell(const OverlayTrial& trial, const Task& task) const {
-    const AtomicFile scratch(std::filesystem::temp_directory_path() / "revisage-trial.mp4");
+    const ScratchVideo scratch;
     double psnr = 0;
     std::string marks;
     for (const std::string& clip : clips) {
       const TrialResult result =
-          run_overlay_trial(Video::open(clip, task), trial, resources.resources(), scratch.temporary(), task);
+          run_overlay_trial(Video::open(clip, task), trial, resources.resources(), scratch.path, task);
       psnr += result.psnr / std::ssize(clips);
       using enum OverlayVerdict::Treatment;
       marks += result.treatment == unblended    ? 'U'

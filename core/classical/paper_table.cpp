@@ -1,6 +1,6 @@
 #include "core/classical/paper_table.h"
 
-#include <chrono>
+#include <ctime>
 
 #include <Eigen/Cholesky>
 #include <opencv2/imgproc.hpp>
@@ -121,9 +121,9 @@ TableEntry measure(const FaceInpainter& inpaint, const cv::Mat1b& hole, const st
     task.throw_if_stopped();
     cv::Mat3f hidden = face.clone();
     hidden.setTo(0, hole);
-    const auto start = std::chrono::steady_clock::now();
+    const std::clock_t start = std::clock();
     const cv::Mat3f result = inpaint(hidden);
-    entry.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / count;
+    entry.seconds += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / count;
     const double error = std::max(cv::norm(result, face, cv::NORM_L2SQR, hole) / 3, 1e-6);
     entry.psnr_in_hole += 10 * std::log10(cv::countNonZero(hole) / error) / count;
     entry.psnr_whole += 10 * std::log10(hole.size().area() / error) / count;

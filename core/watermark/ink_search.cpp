@@ -95,6 +95,15 @@ std::optional<FoundInk> find_ink(const FrameStack& stack, const cv::Mat1b& mask,
   // The outline gives a better ink, and that a better outline, unless a thick shadow has misled the fit.
   if (best && best->credit.agreement > 0.25F)
     consider(retrace_ink(stack, mask, refit_ink(stack, best->shape), points), 0.5F);
+  if (!best) return best;
+
+  // A loose mask's border is touched by scenery that matches by chance, and by letters that match well.
+  const InkShape touching{best->shape.ink, parts_touching(best->shape.pixels, ~dilated(mask, -2))};
+  const int area = cv::countNonZero(touching.pixels);
+  if (area > 0 && 3 * area < cv::countNonZero(best->shape.pixels) &&
+      credit_of(stack, mask, touching, points).agreement < 0.7F * best->credit.agreement) {
+    consider({best->shape.ink, cv::Mat1b(best->shape.pixels & ~touching.pixels)}, 0);
+  }
   return best;
 }
 

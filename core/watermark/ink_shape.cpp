@@ -155,14 +155,12 @@ InkShape trace_ink(const cv::Mat3f& picture, const cv::Mat1b& mask, const Ink& i
   clarities.reserve(parts.size());
   for (const Part& part : parts) clarities.push_back({part.clarity(), std::max(part.evidence, 0.F)});
   const float usual = weighted_median(clarities);
-  Part whole;
+
   for (Part& part : parts) {
     if (part.evidence < 1.5F + 10 * std::max(1 - part.clarity() / std::max(0.8F * usual, 0.01F), 0.F))
       part = {};
-    whole.evidence += part.evidence;
-    whole.outline += part.outline;
   }
-  InkShape shape{ink, cv::Mat1b(mask.size()), whole.evidence, whole.clarity()};
+  InkShape shape{ink, cv::Mat1b(mask.size())};
   for_each_pixel(mask.size(),
                  [&](cv::Point pixel) { shape.pixels(pixel) = parts[labels(pixel)].outline > 0 ? 255 : 0; });
   return shape;

@@ -12,8 +12,6 @@ namespace revisage {
 struct InkShape {
   Ink ink;
   cv::Mat1b pixels;
-  float evidence = 0;  ///< About the length of outline that the ink explains, less the length it does not.
-  float clarity = 0;   ///< The evidence for each pixel of outline; 1 is the most.
 };
 
 /// How well the ink accounts for the steady edge nearest to each pixel; 0 away from edges.

@@ -187,8 +187,9 @@ bool is_logo(const Logo& logo, cv::Size frame) {
 
 /// The box with the logo's other colours: a symbol beside the writing, or a plate behind it.
 cv::Rect with_other_parts(const FrameStack& whole, const Logo& logo) {
-  if (logo.shape.ink.opacity < 0.7F && is_intricate(logo)) return logo.box;
   const int height = logo.box.height;
+  // A last letter may have been too faint to gather, and room around a translucent mark costs nothing.
+  if (logo.shape.ink.opacity < 0.7F && is_intricate(logo)) return padded(logo.box, {height, 0});
   const cv::Rect frame({}, whole.size());
   const cv::Rect area = padded(logo.box, {3 * height + 8, 3 * height / 2 + 8}) & frame;
   const Window window(whole, area);
