@@ -20,6 +20,7 @@ using Sources = std::map<const FrameNotes*, std::shared_ptr<const MaskedFrame>>;
 /// In the order of the clip, in which decoding is quickest.
 Sources load_sources(const Gathering& gathering, const std::vector<Reference>& references) {
   std::vector<Candidate> wanted;
+  wanted.reserve(references.size());
   for (const Reference& reference : references) wanted.push_back(reference.pairing.candidate);
   std::ranges::stable_sort(wanted, {}, [](const Candidate& candidate) { return candidate.notes->frame; });
   Sources sources;

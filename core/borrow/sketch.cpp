@@ -31,7 +31,8 @@ cv::Mat2f Sketch::grey() const {
 
 cv::Vec2f Sketch::at(cv::Point2f point) const {
   const cv::Point2f place = sketch_from_frame(point);
-  if (!(place.x > -1 && place.y > -1 && place.x < pixels.cols && place.y < pixels.rows)) return {};
+  const bool inside = place.x > -1 && place.y > -1 && place.x < pixels.cols && place.y < pixels.rows;
+  if (!inside) return {};
   const int x = cvFloor(place.x);
   const int y = cvFloor(place.y);
   cv::Vec2f sum;

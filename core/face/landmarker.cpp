@@ -99,8 +99,10 @@ Landmarker::~Landmarker() = default;
 
 std::vector<Sighting> Landmarker::find_faces(const MaskedFrame& frame, cv::Rect near, int scales) {
   std::vector<Detection> detections;
-  float side = 1.25F * std::min(frame.size().width, frame.size().height);
-  for (int scale = 0; scale < scales && (scale == 0 || side >= smallest_tile); ++scale, side /= 2.5F) {
+  for (int scale = 0; scale < scales; ++scale) {
+    const auto side =
+        static_cast<float>(1.25 * std::min(frame.size().width, frame.size().height) / std::pow(2.5, scale));
+    if (scale > 0 && side < smallest_tile) break;
     const auto tiles = tiles_around(near, side, frame.bounds());
     if (scale > 0 && tiles.size() > most_tiles_per_scale) break;
     for (const cv::Rect2f& tile : tiles) detect_in_tile(networks_->detector, frame, tile, detections);

@@ -1,7 +1,5 @@
 #include "core/nn/inpainter.h"
 
-#include <cstdlib>
-
 #include <ATen/Parallel.h>
 
 #include "core/nn/objective.h"
@@ -82,8 +80,7 @@ Inpainter Inpainter::adapted(std::span<const Example> examples, int steps, const
       const Batch batch = Batch::of(examples.subspan(random() % examples.size(), 1), state_->device);
       run_batch(weights, state_->settings, batch, nullptr).loss.backward();
     }
-    optimiser.step((std::getenv("AR") ? std::atof(std::getenv("AR")) : adaptation_rate) * (steps - step) /
-                   steps);
+    optimiser.step(adaptation_rate * (steps - step) / steps);
   }
   Inpainter result;
   result.state_ = std::make_shared<State>(weights.copy(state_->device, state_->type), state_->settings,

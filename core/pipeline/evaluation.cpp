@@ -13,6 +13,7 @@ Evaluation evaluate(const RemovalJob& job, const Resources& resources,
     throw Error(truth->path(), "has another size or another number of frames than the input");
   }
   std::vector<SharedMasks> parts;
+  parts.reserve(job.layers.size());
   for (const RemovalLayer& layer : job.layers) parts.push_back(layer.masks);
   const SharedMasks masks = united_masks(std::move(parts));
   cv::Rect area;

@@ -106,7 +106,7 @@ AttentionInspection attention_of(const FaceEvidence& evidence, const nn::Example
     const auto part = [&](const cv::Mat& stack) {
       return stack.rowRange(index * stack.cols, (index + 1) * stack.cols);
     };
-    const cv::Vec3b colour = reference_colours[index % reference_colours.size()];
+    const cv::Vec3b& colour = reference_colours[index % reference_colours.size()];
     cv::Mat1f weights;
     cv::resize(part(all_weights), weights, size, 0, 0, cv::INTER_NEAREST);
     leaders.setTo(colour, weights > highest);

@@ -43,6 +43,7 @@ MaskedImage reposed(const FaceKit& kit, const Portrait& photo, const Landmarks& 
   const Landmarks from = with_margin(photo.points);
   const Landmarks to = with_margin(points);
   std::vector<cv::Vec3f> sources;
+  sources.reserve(vertex_count);
   for (int vertex = 0; vertex < vertex_count; ++vertex)
     sources.emplace_back(from[vertex].x, from[vertex].y, head_share(vertex));
   const Triangles& triangles = kit.model.chart.triangles;

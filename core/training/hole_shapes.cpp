@@ -34,6 +34,7 @@ void draw_blob(cv::Mat1b& canvas, float radius, cv::RNG& random) {
       radii[index] += strength * std::sin(lobes * angle(index) + phase);
   }
   std::vector<cv::Point> outline;
+  outline.reserve(radii.size());
   for (std::size_t index = 0; index < radii.size(); ++index) {
     outline.push_back(middle + cv::Point(cv::Point2f(std::cos(angle(index)), std::sin(angle(index))) *
                                          radius * radii[index]));

@@ -54,6 +54,7 @@ class PackBuilder {
     if (drawn.has_face) request.corrections.push_back({.face = subject});
     const std::vector<FrameNotes> notes = take_notes(kit_, landmarker_, footage, request, task_.silent());
     std::vector<const FrameNotes*> all;
+    all.reserve(notes.size());
     for (const FrameNotes& note : notes) all.push_back(&note);
 
     for (int frame = 0; frame < count && !is_full(); ++frame) {

@@ -87,6 +87,7 @@ class RemoverTest : public QObject {
     Resources resources = testing::shipped_resources();
     resources.cache_folder = folder_ / "cache";
     std::vector<cv::Mat3f> in_sequence;
+    in_sequence.reserve(40);
     const Remover first(job, resources);
     for (int frame = 0; frame < 40; ++frame) in_sequence.push_back(result_of(job, first, frame));
 
