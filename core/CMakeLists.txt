@@ -29,4 +29,6 @@ revisage_module(training USES core_neural core_media PRIVATE nlohmann_json::nloh
 
 revisage_module(pipeline USES core_training core_mask core_exemplar core_classical core_watermark)
 
-revisage_module(project USES core_pipeline PRIVATE nlohmann_json::nlohmann_json)
+revisage_module(propagate USES core_borrow core_media core_mask)
+
+revisage_module(project USES core_pipeline core_propagate PRIVATE nlohmann_json::nlohmann_json)

@@ -4,12 +4,10 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/image/affine.h"
+
 namespace revisage {
 namespace {
-
-cv::Rect padded(cv::Rect area, int pixels) {
-  return area + cv::Size(2 * pixels, 2 * pixels) - cv::Point(pixels, pixels);
-}
 
 cv::Mat1f distance_to_zero(const cv::Mat1b& image) {
   cv::Mat1f distance;
@@ -48,7 +46,7 @@ double intersection_over_union(const Mask& a, const Mask& b) {
 
 Mask grown(const Mask& mask, int pixels, cv::Size frame) {
   if (mask.empty() || pixels == 0) return mask;
-  const cv::Rect area = padded(mask.bounds, std::max(pixels, 1)) & cv::Rect({}, frame);
+  const cv::Rect area = expanded(mask.bounds, std::max(pixels, 1)) & cv::Rect({}, frame);
   const cv::Mat1b image = mask.within(area);
   const double reach = std::abs(pixels) + 0.5;
   if (pixels > 0) return Mask::from_image(distance_to_zero(~image) < reach, area.tl());
@@ -57,7 +55,7 @@ Mask grown(const Mask& mask, int pixels, cv::Size frame) {
 
 Mask transformed(const Mask& mask, const cv::Matx23d& new_from_old, cv::Size frame) {
   if (mask.empty()) return {};
-  const cv::Rect old_area = padded(mask.bounds, 1);
+  const cv::Rect old_area = expanded(mask.bounds, 1);
   std::vector<cv::Point2f> corners{old_area.tl(), old_area.br(), cv::Point(old_area.x, old_area.br().y),
                                    cv::Point(old_area.br().x, old_area.y)};
   cv::transform(corners, corners, new_from_old);
@@ -79,8 +77,10 @@ Mask morphed(const Mask& from, const Mask& to, double share, cv::Size frame) {
   const cv::Rect box(between(from.bounds.x, to.bounds.x), between(from.bounds.y, to.bounds.y),
                      between(from.bounds.width, to.bounds.width),
                      between(from.bounds.height, to.bounds.height));
-  const cv::Mat1f distance =
-      (1 - share) * signed_distance_in(from, box.size()) + share * signed_distance_in(to, box.size());
+  // Distances vary slowly, so a large shape loses little on a coarser grid.
+  const cv::Size grid(std::min(box.width, 400), std::min(box.height, 400));
+  cv::Mat1f distance = (1 - share) * signed_distance_in(from, grid) + share * signed_distance_in(to, grid);
+  cv::resize(distance, distance, box.size(), 0, 0, cv::INTER_LINEAR);
   const cv::Rect visible = box & cv::Rect({}, frame);
   return Mask::from_image(distance(visible - box.tl()) >= 0, visible.tl());
 }
@@ -88,7 +88,7 @@ Mask morphed(const Mask& from, const Mask& to, double share, cv::Size frame) {
 void apply_feather(Patch& patch, const MaskSequence& masks, int frame, cv::Size frame_size) {
   const int feather = masks.feather();
   if (feather == 0) return;
-  const cv::Rect area = padded(patch.area, feather + 1) & cv::Rect({}, frame_size);
+  const cv::Rect area = expanded(patch.area, feather + 1) & cv::Rect({}, frame_size);
   const cv::Mat1f depth = distance_to_zero(masks.at(frame).within(area))(patch.area - area.tl());
   const cv::Mat1f weight = cv::min(depth / (feather + 1), 1.0);
   patch.opacity = cv::Mat1f(patch.opacity.mul(weight));

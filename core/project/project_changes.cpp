@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "core/base/hash.h"
+#include "core/pipeline/overlay_groups.h"
+#include "core/pipeline/remover.h"
 
 namespace revisage {
 namespace {
@@ -58,35 +61,65 @@ std::vector<FrameRange> runs_of(const std::vector<bool>& marked) {
   return runs;
 }
 
+struct Marks {
+  std::vector<bool> changed;
+  std::vector<bool> regrouped;  ///< An overlay is worked out from all the frames that have its mask.
+};
+
+void mark_differences(const Project& project, const Layer& was, const Layer& is, Marks& marks) {
+  const bool same_settings = settings_of(was) == settings_of(is);
+  if (same_settings && was.keyframes == is.keyframes && was.span == is.span && was.edge == is.edge) return;
+  const SharedMasks old_masks = project.masks_of(was);
+  const SharedMasks new_masks = project.masks_of(is);
+  const MaskGroups old_groups(old_masks, project.frame_count);
+  const MaskGroups new_groups(new_masks, project.frame_count);
+  const bool looks_for_overlay = is.role == Layer::Role::remove && !is.fill.exact;
+  std::uint64_t last_unchanged = 0;
+  bool regrouped = false;
+  for (int frame = 0; frame < project.frame_count; ++frame) {
+    const std::uint64_t mask = new_masks->fingerprint(frame);
+    const bool changed = mask != old_masks->fingerprint(frame) || (mask != 0 && !same_settings);
+    const bool starts_run = std::exchange(last_unchanged, changed ? 0 : mask) != mask;
+    if (changed) marks.changed[frame] = true;
+    if (changed || mask == 0 || !looks_for_overlay) continue;
+    if (starts_run || frame % MaskGroups::block_frames == 0) {
+      regrouped = old_groups.fingerprint(frame) != new_groups.fingerprint(frame);
+    }
+    if (regrouped) marks.regrouped[frame] = true;
+  }
+}
+
+std::vector<FrameRange> within_reach(const Marks& marks, FrameRange all_frames) {
+  std::vector<bool> either(marks.changed.size());
+  for (std::size_t frame = 0; frame < either.size(); ++frame)
+    either[frame] = marks.changed[frame] || marks.regrouped[frame];
+  std::vector<FrameRange> runs;
+  for (const FrameRange& run : runs_of(either)) {
+    const FrameRange reached = Remover::affected_by(run).intersected(all_frames);
+    if (runs.empty() || runs.back().last + 1 < reached.first) runs.push_back(reached);
+    runs.back().last = reached.last;
+  }
+  return runs;
+}
+
 }  // namespace
 
-std::vector<FrameRange> edited_frames(const Project& before, const Project& after) {
-  if (before.quality != after.quality || is_reordered(before, after)) return {after.all_frames()};
+EditedFrames edited_frames(const Project& before, const Project& after) {
+  if (before.quality != after.quality || is_reordered(before, after))
+    return {{after.all_frames()}, {after.all_frames()}};
 
-  std::vector<bool> edited(after.frame_count);
+  Marks marks{std::vector<bool>(after.frame_count), std::vector<bool>(after.frame_count)};
   std::set<int> ids;
   for (const Project* project : {&before, &after}) {
     for (const Layer& layer : project->layers) ids.insert(layer.id);
   }
-  for (const int id : ids) {
-    const Layer& was = in_effect(before, id);
-    const Layer& is = in_effect(after, id);
-    const bool same_settings = settings_of(was) == settings_of(is);
-    if (same_settings && was.keyframes == is.keyframes && was.span == is.span && was.edge == is.edge)
-      continue;
-    const SharedMasks old_masks = before.masks_of(was);
-    const SharedMasks new_masks = after.masks_of(is);
-    for (int frame = 0; frame < after.frame_count; ++frame) {
-      const std::uint64_t mask = new_masks->fingerprint(frame);
-      if (mask != old_masks->fingerprint(frame) || (mask != 0 && !same_settings)) edited[frame] = true;
-    }
-  }
+  for (const int id : ids) mark_differences(after, in_effect(before, id), in_effect(after, id), marks);
 
   std::vector<std::pair<int, std::uint64_t>> corrected;
   std::ranges::set_symmetric_difference(corrections_by_frame(before), corrections_by_frame(after),
                                         std::back_inserter(corrected));
-  for (const auto& [frame, hash] : corrected) edited[frame] = true;
-  return runs_of(edited);
+  for (const auto& [frame, hash] : corrected) marks.changed[frame] = true;
+  return {runs_of(marks.changed), within_reach(marks, after.all_frames())};
 }
 
 }  // namespace revisage

@@ -6,8 +6,13 @@
 
 namespace revisage {
 
-/// The runs of frames in which an edit changed a mask, or a setting that applies there. Both projects are
-/// for the same video. Remover::affected_by() says how much further the change can show.
-std::vector<FrameRange> edited_frames(const Project& before, const Project& after);
+/// Runs of frames, in order.
+struct EditedFrames {
+  std::vector<FrameRange> changed;  ///< A mask, or a setting that applies there, is different.
+  std::vector<FrameRange> stale;    ///< The fill can be different, since it also draws on other frames.
+};
+
+/// Both projects are for the same video.
+EditedFrames edited_frames(const Project& before, const Project& after);
 
 }  // namespace revisage

@@ -4,6 +4,7 @@
 
 #include "core/project/project_file.h"
 #include "core/project/project_format.h"
+#include "core/project/project_tracks.h"
 
 namespace revisage {
 namespace {
@@ -44,12 +45,34 @@ RemovalJob job_for(const Project& project, std::shared_ptr<const Video> video) {
   return job;
 }
 
-RemovalJob open_project_job(const fs::path& path, const Resources& /*resources*/, const Task& task) {
+std::vector<MissingTrack> missing_tracks(const Project& project) {
+  std::vector<MissingTrack> missing;
+  for (const Layer& layer : project.layers) {
+    if (!layer.visible) continue;
+    for (const TrackRequest& request : layer.keyframes.missing_tracks(layer.span))
+      missing.push_back({layer.id, request});
+  }
+  return missing;
+}
+
+RemovalJob complete_job(Project project, std::shared_ptr<const Video> video, const Resources& resources,
+                        const Task& task) {
+  // A track that ends early leaves more to its neighbour, so one pass may not do.
+  for (auto missing = missing_tracks(project); !missing.empty(); missing = missing_tracks(project)) {
+    for (const auto& [layer_id, request] : missing) {
+      Keyframes& keyframes = project.find_layer(layer_id)->keyframes;
+      keyframes = keyframes.with_track(request, make_track(video, request, resources, task));
+    }
+  }
+  return job_for(project, std::move(video));
+}
+
+RemovalJob open_project_job(const fs::path& path, const Resources& resources, const Task& task) {
   Project project = read_project(path);
   relink_beside(project, path);
   std::shared_ptr<const Video> video = Video::open(project.video, task);
   project.check_matches(*video);
-  return job_for(project, std::move(video));
+  return complete_job(std::move(project), std::move(video), resources, task);
 }
 
 void relink(Project& project, const fs::path& video) {

@@ -14,6 +14,18 @@ std::vector<const Layer*> removal_layers(const Project& project);
 /// The project as it stands: frames whose tracks are still missing have no mask.
 RemovalJob job_for(const Project& project, std::shared_ptr<const Video> video);
 
+struct MissingTrack {
+  int layer_id = 0;
+  TrackRequest request;
+};
+
+/// What is still to be tracked in the visible layers.
+std::vector<MissingTrack> missing_tracks(const Project& project);
+
+/// The job with every missing track made first.
+RemovalJob complete_job(Project project, std::shared_ptr<const Video> video, const Resources& resources,
+                        const Task& task);
+
 /// Reads a project and opens its video: the job that the editor would export.
 RemovalJob open_project_job(const std::filesystem::path& path, const Resources& resources, const Task& task);
 

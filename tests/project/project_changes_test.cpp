@@ -2,6 +2,7 @@
 
 #include <QTest>
 
+#include "core/pipeline/remover.h"
 #include "tests/support/test_registry.h"
 
 namespace revisage {
@@ -21,7 +22,7 @@ Runs edited_by(const std::function<void(Project&)>& edit) {
   before.add_layer("Caption").keyframes = Keyframes({box_at(95, 3, Reach::forward)});
   Project after = before;
   edit(after);
-  return edited_frames(before, after);
+  return edited_frames(before, after).changed;
 }
 
 }  // namespace
@@ -39,6 +40,20 @@ class ProjectChangesTest : public QObject {
     QCOMPARE(edited_by([](Project& p) { p.layers[1].visible = false; }), (Runs{{95, 99}}));
     QCOMPARE(edited_by([](Project& p) { p.layers.erase(p.layers.begin()); }), (Runs{{10, 89}}));
     QCOMPARE(edited_by([](Project& p) { p.face_corrections.push_back({.frame = 7}); }), (Runs{{7, 7}}));
+  }
+
+  void splitting_a_hold_makes_all_of_it_stale_unless_it_is_exact() {
+    Project before{.frame_size = {64, 48}, .frame_count = 9000};
+    before.add_layer("Logo").keyframes = Keyframes({box_at(0, 1), box_at(3000, 2)});
+    const auto stale_after_correction = [&] {
+      Project after = before;
+      after.layers[0].keyframes = after.layers[0].keyframes.with(box_at(8000, 3, Reach::one_frame));
+      return edited_frames(before, after).stale;
+    };
+    QCOMPARE(stale_after_correction(),
+             Runs{Remover::affected_by({3000, 8999}).intersected(before.all_frames())});
+    before.layers[0].fill.exact = true;
+    QCOMPARE(stale_after_correction(), Runs{Remover::affected_by({8000, 8000})});
   }
 
   void quality_and_order_touch_everything() {
