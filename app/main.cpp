@@ -41,7 +41,6 @@ int run(int argc, char** argv) {
 
   try {
     program.parse(argc, argv);
-    if (program.get_subcommands().empty()) std::cout << program.help();
   } catch (const CLI::Success& request) {
     return program.exit(request);
   } catch (const CLI::ParseError& error) {

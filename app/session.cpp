@@ -42,6 +42,13 @@ Session::Session(const fs::path& program) {
   resources_.data_folder = installation_folder(program) / "share" / "revisage";
   const QString caches = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation);
   resources_.cache_folder = fs::path(caches.toStdU16String()) / "revisage";
+  if (std::error_code ignored; fs::is_directory(user_model_folder(), ignored))
+    resources_.model_folder = user_model_folder();
+}
+
+fs::path Session::user_model_folder() {
+  const QString data = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation);
+  return fs::path(data.toStdU16String()) / "revisage" / "models";
 }
 
 Task Session::task() {

@@ -20,6 +20,9 @@ class Session {
   /// The data folder beside the program, and the user's cache.
   const Resources& default_resources() const { return resources_; }
 
+  /// Where the editor puts the models that the user builds. Every command uses them by default.
+  static std::filesystem::path user_model_folder();
+
   /// Shows progress, and is stopped by Ctrl-C and by SIGTERM. A second signal ends the process at once.
   Task task();
 
