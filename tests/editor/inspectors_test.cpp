@@ -106,9 +106,10 @@ class InspectorsTest : public QObject {
     const FaceInspection before = inspection(editor).faces.at(0);
     constexpr int chin = 152;
     const cv::Point2d from = flat(before.fit.points[chin]) + cv::Point2f(0.5F, 0.5F);
-    editor.drag({from, from + cv::Point2d(0, 8)});
+    editor.drag({from, from - cv::Point2d(0, 8)});
     QCOMPARE(editor.project().face_corrections.at(0).landmark, chin);
-    QVERIFY(std::abs(inspection(editor).faces.at(0).fit.points[chin].y - before.fit.points[chin].y - 8) < 2);
+    const float moved = inspection(editor).faces.at(0).fit.points[chin].y - before.fit.points[chin].y;
+    QCOMPARE_LT(std::abs(moved + 8), 1.0F);
 
     editor.drag({(before.box.tl() + before.box.br()) / 2}, Qt::ControlModifier);
     QVERIFY(inspection(editor).faces.empty());

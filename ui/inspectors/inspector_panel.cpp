@@ -26,6 +26,7 @@ InspectorPanel::InspectorPanel(Session& session, const Commands& commands)
       save_matte_(commands.button("save_matte")),
       save_(new QPushButton(tr("Save as PNG…"))) {
   faces_->setAccessibleName(tr("Face"));
+  faces_->hide();
   note_->setObjectName("inspector_note");
   note_->setTextFormat(Qt::RichText);
   note_->setWordWrap(true);
