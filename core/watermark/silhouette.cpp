@@ -24,14 +24,17 @@ float shared_step(const std::vector<cv::Vec3f>& steps) {
   constexpr std::size_t fewest = 12;
   if (steps.size() < fewest) return 0;
   cv::Vec3f median;
+  float lopsided = 0;
   std::vector<float> values(steps.size());
   for (int channel = 0; channel < 3; ++channel) {
     std::ranges::transform(steps, values.begin(), [&](const cv::Vec3f& step) { return step[channel]; });
     median[channel] = quantile(values, 0.5);
+    // A black outline may show only along the part that is in front of something bright.
+    if (channel == 0) lopsided = std::abs(quantile(values, 0.15) + quantile(values, 0.85)) / 2 - 0.01F;
   }
   std::ranges::transform(steps, values.begin(), [&](const cv::Vec3f& step) { return length(step - median); });
   const float doubt = 4 * quantile(values, 0.5) / std::sqrt(static_cast<float>(steps.size()));
-  return length(median) - doubt;
+  return std::max(length(median), lopsided) - doubt;
 }
 
 std::array<float, directions> halo_widths(const cv::Mat3f& picture, const cv::Mat1b& core) {
@@ -82,6 +85,28 @@ cv::Mat1b painted_gaps(const FrameStack& stack, const cv::Mat1b& shape) {
   return gaps;
 }
 
+/// One letter's outline may have a break, so that its fill is no gap. It still has the other fills' colour.
+cv::Mat1b with_like_paint(const FrameStack& stack, const cv::Mat1b& outline, const cv::Mat1b& fills) {
+  if (10 * cv::countNonZero(fills) <= cv::countNonZero(outline)) return fills;
+  const cv::Scalar mean = cv::mean(stack.mean, fills);
+  const cv::Vec3f paint(mean[0], mean[1], mean[2]);
+  const auto is_alike = [&](const cv::Vec3f& colour, float deviation) -> uchar {
+    return length(colour - paint) < 0.2F && deviation < 0.06F ? 255 : 0;
+  };
+  return fills | (map_pixels(is_alike, stack.mean, stack.deviation) & dilated(dilated(outline, 8), -7));
+}
+
+/// On a plain, still background the faintest ringing shows, and inpainting more of it costs nothing.
+bool is_plain_around(const FrameStack& stack, const cv::Mat1b& shape) {
+  const cv::Mat3f smooth = blurred(stack.mean, 1);
+  std::vector<cv::Point> around;
+  cv::findNonZero(dilated(shape, 9) & ~dilated(shape, 5), around);
+  const auto plain = std::ranges::count_if(around, [&](cv::Point pixel) {
+    return length(stack.mean(pixel) - smooth(pixel)) < 0.008F && stack.deviation(pixel) < 0.012F;
+  });
+  return 3 * plain > 2 * std::ssize(around);
+}
+
 cv::Mat1b chains_of(const std::vector<EdgePoint>& points, cv::Size size) {
   cv::Mat1b chains = cv::Mat1b::zeros(size);
   for (const EdgePoint& point : points) chains(nearest_pixel(point.position, size)) = 255;
@@ -92,7 +117,7 @@ cv::Mat1b chains_of(const std::vector<EdgePoint>& points, cv::Size size) {
 }  // namespace
 
 cv::Mat1b with_halo(const FrameStack& stack, const cv::Mat1b& core) {
-  const cv::Mat1b solid = core | painted_gaps(stack, core);
+  const cv::Mat1b solid = core | with_like_paint(stack, core, painted_gaps(stack, core));
   const std::array<float, directions> widths = halo_widths(stack.mean, solid);
   // The core is swept over the halo's own shape, so that a shadow is covered between the strokes too.
   const int side = 2 * widest_halo + 1;
@@ -103,6 +128,7 @@ cv::Mat1b with_halo(const FrameStack& stack, const cv::Mat1b& core) {
   });
   cv::Mat1b grown;
   cv::dilate(solid, grown, sweep);
+  if (is_plain_around(stack, grown)) grown = dilated(grown, 3);
   // A soft shadow has no step large enough to end the halo on.
   if (const auto shadow = find_shadow(stack.mean, solid, 1.2F))
     grown |= channel_of(shadow->opacity, 0) > 0.04;

@@ -165,6 +165,7 @@ class ClassicalTest : public QObject {
   void a_dictionary_is_read_back_and_a_damaged_one_is_refused_by_name() {
     const Folder folder;
     std::vector<cv::Mat3b> atoms;
+    atoms.reserve(9);
     for (int index = 0; index < 9; ++index)
       atoms.push_back(drifting_waves(FrontalView::large().size(), index));
     const std::filesystem::path path = folder / "own.safetensors";

@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/watermark/pixel_tools.h"
+#include "core/watermark/silhouette.h"
 #include "core/watermark/ycc.h"
 #include "tests/support/test_registry.h"
 #include "tests/watermark/scenes.h"
@@ -102,7 +103,7 @@ class OverlayTest : public QObject {
         QVERIFY(trial.overlay && trial.overlay->matte.empty());
         const cv::Mat1b hole = trial.overlay->hole(trial.box - trial.area.tl());
         QCOMPARE_LT(cv::norm(trial.drawn.coverage(), cv::NORM_INF, ~hole), 0.25);
-        QCOMPARE(cv::countNonZero(hole & ~dilated(trial.drawn.coverage() > 0.02, 5)), 0);
+        QCOMPARE(cv::countNonZero(hole & ~dilated(trial.drawn.coverage() > 0.02, 8)), 0);
       }
     }
   }
@@ -120,6 +121,19 @@ class OverlayTest : public QObject {
       const auto overlay = learn_overlay(FrameStack(ycc), seed <= 4 ? patch : dilated(patch, 6));
       QVERIFY(!overlay || (overlay->matte.empty() && cv::countNonZero(patch & ~overlay->hole) == 0));
     }
+  }
+
+  void a_fill_whose_outline_has_a_break_is_covered_like_the_others() {
+    cv::Mat3f picture = landscape(0, 0);
+    cv::Mat1b outline = cv::Mat1b::zeros(scene_size);
+    cv::Mat1b fills = cv::Mat1b::zeros(scene_size);
+    for (int x = 40; x < 280; x += 40) {
+      outline(cv::Rect(x, 60, 14, 50)) = 255;
+      fills(cv::Rect(x + 2, 62, 10, 46)) = 255;
+    }
+    picture.setTo(0, outline).setTo(1, fills);
+    outline.setTo(0, fills)(cv::Rect(40, 80, 2, 8)) = 0;
+    QCOMPARE(cv::countNonZero(fills & ~with_halo(FrameStack({to_ycc(picture)}), outline)), 0);
   }
 
   void finds_nothing_in_scenery() {
