@@ -115,7 +115,7 @@ Mask polygon_shape(std::span<const cv::Point2d> corners, cv::Size frame) {
                   [&](cv::Mat1b& image, cv::Rect area) { fill_polygon(image, area, corners); });
 }
 
-Mask colour_shape(const cv::Mat3f& picture, cv::Point origin, cv::Vec3f colour, double tolerance) {
+Mask colour_shape(const cv::Mat3f& picture, cv::Point origin, const cv::Vec3f& colour, double tolerance) {
   cv::Mat3f lab;
   cv::Mat3f wanted(1, 1, colour);
   cv::cvtColor(picture, lab, cv::COLOR_RGB2Lab);

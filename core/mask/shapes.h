@@ -25,6 +25,6 @@ Mask polygon_shape(std::span<const cv::Point2d> corners, cv::Size frame);
 
 /// The pixels of `picture`, an RGB crop whose corner lies at `origin`, that are within `tolerance` of
 /// `colour`, as a distance in CIE Lab (about 2 is the least that one sees, 100 is black against white).
-Mask colour_shape(const cv::Mat3f& picture, cv::Point origin, cv::Vec3f colour, double tolerance);
+Mask colour_shape(const cv::Mat3f& picture, cv::Point origin, const cv::Vec3f& colour, double tolerance);
 
 }  // namespace revisage

@@ -103,7 +103,7 @@ class ProjectsTest : public QObject {
   void a_bad_file_is_named_and_changes_nothing() {
     Editor editor(clip_);
     editor.draw_box(logo);
-    const std::string newer = "{\"format\": \"revisage-project\", \"version\": 7}";
+    const std::string newer = R"({"format": "revisage-project", "version": 7})";
     write_file(project_, newer);
     editor.drop(project_);
     wait_until([&] { return editor.notice().contains("work.revisage: made by a newer Revisage"); });

@@ -271,7 +271,7 @@ std::filesystem::path write_face_clip(const std::filesystem::path& path, int fra
   return write_clip(path, {.size = size, .frames = frames, .draw = draw, .options = exact_rgb});
 }
 
-bool is_magenta(cv::Vec3b colour) {
+bool is_magenta(const cv::Vec3b& colour) {
   return cv::norm(cv::Vec3i(colour) - cv::Vec3i(255, 0, 255)) < 60;
 }
 

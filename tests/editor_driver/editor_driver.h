@@ -89,7 +89,7 @@ class Editor {
 /// A clip of drifting colours with a magenta box on every frame.
 inline const cv::Rect logo(30, 20, 24, 16);
 std::filesystem::path write_logo_clip(const std::filesystem::path& path, int frames = 12);
-bool is_magenta(cv::Vec3b colour);
+bool is_magenta(const cv::Vec3b& colour);
 
 /// A real face that slides by `face_step` on each frame. `cheek` is a part of it on the first.
 inline const cv::Point face_step(3, 1);

@@ -156,7 +156,7 @@ class ProjectFileTest : public QObject {
     while (project.layers.size() <= max_layers) project.add_layer("More");
     QVERIFY_THROWS_EXCEPTION(Error, write_project(path_, project));
     QCOMPARE(read_file(path_), full_project);
-    const std::string many_layers = QByteArray("{\"name\": \"\"},").repeated(max_layers).toStdString();
+    const std::string many_layers = QByteArray(R"({"name": ""},)").repeated(max_layers).toStdString();
     QCOMPARE(refusal(replaced(full_project, "\"layers\": [", ("\"layers\": [" + many_layers).c_str())),
              "FILE: layers has more than 100 entries");
   }
@@ -191,7 +191,9 @@ class ProjectFileTest : public QObject {
     for (int round = 0; round < 20; ++round) {
       const pid_t saver = fork();
       QVERIFY(saver >= 0);
-      while (saver == 0) write_project(path_, project);
+      if (saver == 0) {
+        while (true) write_project(path_, project);
+      }
       std::this_thread::sleep_for(std::chrono::microseconds(random.uniform(0, 30'000)));
       kill(saver, SIGKILL);
       waitpid(saver, nullptr, 0);

@@ -10,11 +10,11 @@
 namespace revisage {
 namespace {
 
-QColor to_colour(cv::Vec3b rgb) {
+QColor to_colour(const cv::Vec3b& rgb) {
   return {rgb[0], rgb[1], rgb[2]};
 }
 
-QString key_in(cv::Vec3b colour) {
+QString key_in(const cv::Vec3b& colour) {
   return QString("<font color='%1'>■</font>&nbsp;").arg(to_colour(colour).name());
 }
 
