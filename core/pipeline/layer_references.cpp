@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <format>
 
+#include "core/borrow/lingering_mark.h"
+
 namespace revisage {
 namespace {
 
@@ -59,6 +61,27 @@ void LayerReferences::pin(int pinned, int frame, NotesInReach& reach, std::vecto
   candidates.push_back({&far.at(pinned), {}, std::abs(pinned - frame), true});
 }
 
+/// A layer may end before the thing that it removes does, and the frames beyond would then put it back.
+FrameRange LayerReferences::without_lingering_mark(const RemovalLayer& layer, int frame, FrameRange reach,
+                                                   const Task& task) const {
+  FrameRange masked = reach;
+  while (masked.first < frame && layer.masks->fingerprint(masked.first) == 0) ++masked.first;
+  while (masked.last > frame && layer.masks->fingerprint(masked.last) == 0) --masked.last;
+  const auto lingers = [&](int end, int direction) {
+    // The nearest frame of the bank, which is at hand; else the very next.
+    const int stride = ReferenceSpacing::for_frames_of(job_.video->size()).stride;
+    const int in_bank = (direction > 0 ? end + stride : end - 1) / stride * stride;
+    const int beyond = reach.contains(in_bank) ? in_bank : end + direction;
+    if (!reach.contains(end + direction)) return false;
+    const Mask mask = layer.masks->at(frame);
+    const cv::Rect area = expanded(mask.bounds, 1) & cv::Rect({}, job_.video->size());
+    return shows_same_mark(footage_.prepared(frame, task)->picture().colour(area),
+                           footage_.prepared(beyond, task)->picture().colour(area), mask.within(area));
+  };
+  return {lingers(masked.first, -1) ? masked.first : reach.first,
+          lingers(masked.last, 1) ? masked.last : reach.last};
+}
+
 Gathering LayerReferences::gathering_for(const RemovalLayer& layer, int frame, NotesInReach& reach,
                                          const Task& task) const {
   std::set<int> pinned(layer.pinned_references.begin(), layer.pinned_references.end());
@@ -66,10 +89,12 @@ Gathering LayerReferences::gathering_for(const RemovalLayer& layer, int frame, N
   for (const CleanPlate& plate : layer.plates) pinned.insert(plate.frame);
   const std::set<int> excluded(layer.excluded_references.begin(), layer.excluded_references.end());
   const std::set<int> beside_jumps = frames_beside_jumps(reach);
+  const FrameRange usable =
+      without_lingering_mark(layer, frame, {reach.frames.front()->frame, reach.frames.back()->frame}, task);
   const auto spacing = ReferenceSpacing::for_frames_of(job_.video->size());
   std::vector<Candidate> candidates = candidates_among(reach.frames, frame, [&](const FrameNotes& notes) {
     return pinned.contains(notes.frame) ||
-           (!excluded.contains(notes.frame) &&
+           (usable.contains(notes.frame) && !excluded.contains(notes.frame) &&
             (spacing.offers(notes.frame, frame) || beside_jumps.contains(notes.frame)));
   });
   for (const int other : pinned) pin(other, frame, reach, candidates, task);

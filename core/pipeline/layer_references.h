@@ -21,6 +21,8 @@ class LayerReferences {
 
  private:
   std::shared_ptr<const MaskedFrame> plate_picture(const CleanPlate& plate, const Task& task) const;
+  FrameRange without_lingering_mark(const RemovalLayer& layer, int frame, FrameRange reach,
+                                    const Task& task) const;
   void pin(int pinned, int frame, NotesInReach& reach, std::vector<Candidate>& candidates,
            const Task& task) const;
 

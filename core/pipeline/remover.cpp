@@ -103,9 +103,12 @@ std::vector<int> Remover::shot_cuts(FrameRange frames) const {
   return cuts;
 }
 
-FrameRange Remover::affected_by(FrameRange edited) {
+FrameRange Remover::affected_by(FrameRange edited, Quality quality) {
   // A mask decides which faces are tracked within its reach, and those notes are used within theirs.
-  return edited.empty() ? edited : frames_of_chunks(chunks_of_frames(edited).widened(2 * chunk_reach + 1));
+  if (edited.empty()) return edited;
+  const FrameRange reached = frames_of_chunks(chunks_of_frames(edited).widened(2 * chunk_reach + 1));
+  if (quality != Quality::best) return reached;
+  return {AdaptedNetworks::stretch_of(reached.first).first, AdaptedNetworks::stretch_of(reached.last).last};
 }
 
 }  // namespace revisage

@@ -40,7 +40,7 @@ class Remover {
   std::vector<int> shot_cuts(FrameRange frames) const;
 
   /// The frames whose fill can change when the masks of `edited` do.
-  static FrameRange affected_by(FrameRange edited);
+  static FrameRange affected_by(FrameRange edited, Quality quality);
 
  private:
   struct State;

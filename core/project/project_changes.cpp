@@ -95,7 +95,7 @@ std::vector<FrameRange> within_reach(const Marks& marks, FrameRange all_frames) 
     either[frame] = marks.changed[frame] || marks.regrouped[frame];
   std::vector<FrameRange> runs;
   for (const FrameRange& run : runs_of(either)) {
-    const FrameRange reached = Remover::affected_by(run).intersected(all_frames);
+    const FrameRange reached = Remover::affected_by(run, after.quality).intersected(all_frames);
     if (runs.empty() || runs.back().last + 1 < reached.first) runs.push_back(reached);
     runs.back().last = reached.last;
   }

@@ -90,7 +90,7 @@ class RenderingTest : public QObject {
   }
 
   void an_edit_leaves_distant_frames_ready() {
-    const int far = Remover::affected_by({0, 1}).last + 1;
+    const int far = Remover::affected_by({0, 1}, Quality::standard).last + 1;
     Editor editor(write_logo_clip(*folder_ / "long.mkv", far + 1));
     const PreviewCache& cache = editor.session.preview.cache();
     editor.choose("reach", static_cast<int>(Reach::one_frame));

@@ -134,6 +134,13 @@ class RemoverTest : public QObject {
     QCOMPARE_LT(cv::norm(result_of(job, 1), unit(truth[1]), cv::NORM_INF, ~hole), 1e-6);
   }
 
+  void a_mark_that_outlasts_its_layer_is_not_borrowed_back() {
+    const Pictures truth(9, cv::Mat3b(64, 96, cv::Vec3b(90, 120, 60)));
+    RemovalJob job = job_for(truth, {{{0, 8}, {30, 20, 24, 20}}});
+    job.layers[0].masks = limited_masks(job.layers[0].masks, {3, 5});
+    for (const int frame : {3, 5}) QCOMPARE_GT(psnr_of(job, truth, frame), 30);
+  }
+
   void a_pan_uncovers_the_background() {
     const Pictures truth = panning_scene(30, 1);
     QCOMPARE_GT(psnr_of(job_for(truth, {{{0, 29}, {60, 45, 40, 30}}}), truth, 14), 30);

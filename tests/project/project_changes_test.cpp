@@ -51,9 +51,9 @@ class ProjectChangesTest : public QObject {
       return edited_frames(before, after).stale;
     };
     QCOMPARE(stale_after_correction(),
-             Runs{Remover::affected_by({3000, 8999}).intersected(before.all_frames())});
+             Runs{Remover::affected_by({3000, 8999}, Quality::standard).intersected(before.all_frames())});
     before.layers[0].fill.exact = true;
-    QCOMPARE(stale_after_correction(), Runs{Remover::affected_by({8000, 8000})});
+    QCOMPARE(stale_after_correction(), Runs{Remover::affected_by({8000, 8000}, Quality::standard)});
   }
 
   void quality_and_order_touch_everything() {
