@@ -48,7 +48,9 @@ TensorFile to_tensors(const Overlay& overlay) {
 Overlay overlay_from(const TensorFile& file) {
   Overlay overlay;
   overlay.shown_share = static_cast<float>(file.number("shown_percent", 0, 100)) / 100;
-  overlay.hole = stored_mat(file, "hole", CV_8UC1) > 0;
+  const cv::Mat1b hole = stored_mat(file, "hole", CV_8UC1);
+  if (hole.empty()) throw Error(file.origin, "is damaged: it has no pixels");
+  overlay.hole = hole > 0;
   const cv::Mat1f edges = stored_mat(file, "edges", CV_32FC1, {edge_columns, -1});
   check_range(file, edges, -farthest, farthest);
   for (int index = 1; index < edges.rows; ++index) {
