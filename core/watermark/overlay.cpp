@@ -147,7 +147,10 @@ std::optional<Overlay> overlay_of(const FrameStack& stack, const cv::Mat1b& mask
   Peeling peeling(stack, mask);
   for (int count = 0; count < most_inks && peeling.peel(); ++count) task.throw_if_stopped();
   cv::Mat1b core = peeling.opaque().clone();
-  if (peeling.matte().empty()) core |= frozen_pixels(stack, mask);
+  cv::Mat1b frozen = frozen_pixels(stack, mask);
+  // Only a dense ink can explain a pixel that stands still while the picture moves.
+  if (!peeling.matte().empty()) frozen &= channel_of(peeling.matte().opacity, 0) < 0.5;
+  core |= frozen;
   const cv::Mat1b body = core | peeling.translucent();
   if (!fills_the_mask(body, mask)) return std::nullopt;
 
