@@ -89,13 +89,13 @@ void mark_differences(const Project& project, const Layer& was, const Layer& is,
   }
 }
 
-std::vector<FrameRange> within_reach(const Marks& marks, FrameRange all_frames) {
+std::vector<FrameRange> within_reach(const Marks& marks, const Project& after) {
   std::vector<bool> either(marks.changed.size());
   for (std::size_t frame = 0; frame < either.size(); ++frame)
     either[frame] = marks.changed[frame] || marks.regrouped[frame];
   std::vector<FrameRange> runs;
   for (const FrameRange& run : runs_of(either)) {
-    const FrameRange reached = Remover::affected_by(run, after.quality).intersected(all_frames);
+    const FrameRange reached = Remover::affected_by(run, after.quality).intersected(after.all_frames());
     if (runs.empty() || runs.back().last + 1 < reached.first) runs.push_back(reached);
     runs.back().last = reached.last;
   }
@@ -119,7 +119,7 @@ EditedFrames edited_frames(const Project& before, const Project& after) {
   std::ranges::set_symmetric_difference(corrections_by_frame(before), corrections_by_frame(after),
                                         std::back_inserter(corrected));
   for (const auto& [frame, hash] : corrected) marks.changed[frame] = true;
-  return {runs_of(marks.changed), within_reach(marks, after.all_frames())};
+  return {runs_of(marks.changed), within_reach(marks, after)};
 }
 
 }  // namespace revisage

@@ -12,6 +12,7 @@ namespace revisage {
 namespace {
 
 constexpr int most_inks = 5;
+constexpr double close_mask_share = 0.8;  // Tightening a mask this close gains little, and risks a rim.
 
 template <class Keep>
 std::vector<EdgePoint> edges_where(const FrameStack& stack, const cv::Mat1b& where, Keep keep) {
@@ -142,6 +143,14 @@ cv::Mat1b opaque_cover(const FrameStack& stack, const cv::Mat1b& mask, const cv:
   return (cover | (hulls & ~running_on) | parts_touching(hulls, core & dilated(hulls, -3))) & mask;
 }
 
+/// Closes the small islands of a cover: they may be more of the overlay, and one speck spoils the fill around
+/// it.
+cv::Mat1b without_specks(const cv::Mat1b& cover) {
+  const cv::Mat1b filled = with_holes_filled(cover);
+  const cv::Mat1b islands(filled & ~cover);
+  return filled & ~parts_touching(islands, dilated(islands, -5));
+}
+
 std::optional<Overlay> overlay_of(const FrameStack& stack, const cv::Mat1b& mask,
                                   const std::vector<cv::Mat3f>& without, const Task& task) {
   Peeling peeling(stack, mask);
@@ -165,8 +174,10 @@ std::optional<Overlay> overlay_of(const FrameStack& stack, const cv::Mat1b& mask
         dilated(dilated(channel_of(overlay.matte.opacity, 0) > Matte::most_opacity + 0.06, -1), 2);
     overlay.hole &= mask;
   } else {
-    overlay.hole = opaque_cover(stack, mask, body, without);
+    overlay.hole = without_specks(opaque_cover(stack, mask, body, without)) & mask;
     if (cv::countNonZero(overlay.hole) > 0.98 * cv::countNonZero(mask)) return std::nullopt;
+    if (cv::countNonZero(overlay.hole) > close_mask_share * cv::countNonZero(mask))
+      overlay.hole = mask.clone();
   }
   overlay.edges = thinned(
       edges_where(stack, dilated(body, 1), [](const EdgePoint& point) { return point.weight > 0.2F; }), 400);
