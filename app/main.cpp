@@ -4,6 +4,8 @@
 #include <malloc.h>
 #endif
 
+#include <QtEnvironmentVariables>
+
 #include <opencv2/core/utility.hpp>
 #include <opencv2/core/utils/logger.hpp>
 
@@ -61,6 +63,8 @@ int main(int argc, char** argv) try {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
 #endif
+  // Idle OpenMP threads would otherwise spin, on cores that rendering and encoding need.
+  if (!qEnvironmentVariableIsSet("OMP_WAIT_POLICY")) qputenv("OMP_WAIT_POLICY", "passive");
 #ifdef SIGXFSZ
   // A limit on file size is then a failed write, which is reported and cleaned up like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
