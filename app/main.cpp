@@ -4,7 +4,7 @@
 #include <malloc.h>
 #endif
 
-#include <QtEnvironmentVariables>
+#include <QByteArray>
 
 #include <opencv2/core/utility.hpp>
 #include <opencv2/core/utils/logger.hpp>
