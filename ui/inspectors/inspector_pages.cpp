@@ -38,6 +38,7 @@ QString caption_for(const std::string& name) {
 
 std::vector<Tile> tiles_of(const std::vector<NamedPicture>& pictures) {
   std::vector<Tile> tiles;
+  tiles.reserve(pictures.size());
   for (const auto& [name, picture] : pictures) {
     tiles.push_back(
         {.caption = caption_for(name), .image = to_image(picture), .wide = picture.cols > 2 * picture.rows});

@@ -39,7 +39,7 @@ void play_sound(const Video& video, double start, const Task& task,
     const std::vector<float> samples =
         reader.read(format.framesForBytes(static_cast<qint32>(sink.bytesFree())));
     stream->write(reinterpret_cast<const char*>(samples.data()),
-                  static_cast<qint64>(samples.size() * sizeof(float)));
+                  static_cast<qint64>(samples.size()) * qint64{sizeof(float)});
     if (clock.hasExpired(milliseconds_between_reports)) {
       clock.start();
       on_heard(start + static_cast<double>(sink.processedUSecs()) / 1e6);
