@@ -14,6 +14,7 @@ dependencies:
   - ffmpeg=8.1.1=gpl*
   - libopencv=4.13.0=headless*
   - libtorch=2.10.0=cpu_mkl*
+  - mypy=1.20.0
   - ninja=1.13.2
   - nlohmann_json=3.12.0
   - pip
@@ -21,4 +22,5 @@ dependencies:
   - python=3.12
   - qt6-main=6.11.0
   - qt6-multimedia=6.11.0
+  - ruff=0.16.9
   - zlib=1.3.2
