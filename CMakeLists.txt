@@ -14,7 +14,7 @@ set(REVISAGE_ASSETS "" CACHE PATH "Folder written by packaging/fetch-assets")
 
 find_package(Threads REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(OpenCV 4.8 REQUIRED COMPONENTS core imgproc imgcodecs dnn video photo)
+find_package(OpenCV 4.8 REQUIRED COMPONENTS core imgproc imgcodecs dnn photo)
 find_package(Qt6 6.10 REQUIRED COMPONENTS Widgets Multimedia Svg Test)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -16,9 +16,7 @@ struct BuildCommand {
   void run(Session& session) {
     std::error_code ignored;
     if (std::filesystem::is_directory(recipe.output, ignored)) recipe.output /= dictionary_file_name;
-    if (!overwrite && std::filesystem::exists(recipe.output, ignored)) {
-      throw Error(recipe.output, "already exists; --overwrite replaces it");
-    }
+    check_replaceable(recipe.output, overwrite);
     const DictionaryReport report = build_dictionary(recipe, resources.resources(), session.task());
     for (const SkippedPhoto& photo : report.skipped)
       std::cout << std::format("{}: skipped, {}\n", photo.path.string(), photo.reason);

@@ -66,6 +66,11 @@ cv::Rect place_of_matte(const std::filesystem::path& path, cv::Size frame) {
 
 }  // namespace
 
+void check_replaceable(const std::filesystem::path& output, bool overwrite) {
+  if (std::error_code ignored; !overwrite && std::filesystem::exists(output, ignored))
+    throw Error(output, "already exists; --overwrite replaces it");
+}
+
 CLI::Option* add_range_option(CLI::App& command, const std::string& name, std::optional<FrameRange>& target,
                               const std::string& help) {
   const auto parse = [&target, name](const std::string& text) {

@@ -60,6 +60,9 @@ class JobOptions {
   ResourceOptions resource_options_;
 };
 
+/// Throws an Error if `output` exists and may not be replaced.
+void check_replaceable(const std::filesystem::path& output, bool overwrite);
+
 /// An option of the form FIRST:LAST.
 CLI::Option* add_range_option(CLI::App& command, const std::string& name, std::optional<FrameRange>& target,
                               const std::string& help);

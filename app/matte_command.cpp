@@ -23,8 +23,7 @@ struct MatteCommand {
         throw Error(output, "is the same file as an input, which is never replaced");
       }
     }
-    if (!overwrite && std::filesystem::exists(output, ignored))
-      throw Error(output, "already exists; --overwrite replaces it");
+    check_replaceable(output, overwrite);
   }
 
   /// The middle one of the frames that the layer has a mask in.

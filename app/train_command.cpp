@@ -36,7 +36,7 @@ struct Common {
 
   /// Before hours of work, not after.
   void check_output() const {
-    if (!overwrite && fs::exists(output)) throw Error(output, "already exists (--overwrite replaces it)");
+    check_replaceable(output, overwrite);
     if (!fs::is_directory(fs::absolute(output).parent_path()))
       throw Error(output, "its folder does not exist");
   }

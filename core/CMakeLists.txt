@@ -1,6 +1,6 @@
 revisage_module(base PUBLIC Threads::Threads PRIVATE nlohmann_json::nlohmann_json)
 
-revisage_module(image USES core_base PUBLIC opencv_core opencv_imgproc PRIVATE opencv_imgcodecs opencv_video)
+revisage_module(image USES core_base PUBLIC opencv_core opencv_imgproc PRIVATE opencv_imgcodecs)
 
 revisage_module(numeric USES core_base PUBLIC opencv_core Eigen3::Eigen)
 

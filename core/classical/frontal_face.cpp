@@ -58,19 +58,6 @@ const Triangles& all_triangles() {
   return triangles;
 }
 
-/// The affine map that brings the reference shape nearest to the points.
-Affine fitted_map(const KeyPoints& points) {
-  cv::Matx33f normal;
-  cv::Matx32f load;
-  for (std::size_t index = 0; index < points.size(); ++index) {
-    const cv::Vec3f terms(reference_shape[index].x, reference_shape[index].y, 1);
-    normal += terms * terms.t();
-    load += terms * cv::Matx12f(points[index].x, points[index].y);
-  }
-  const cv::Matx32f map = normal.inv() * load;
-  return {{map(0, 0), map(1, 0), map(0, 1), map(1, 1)}, {map(2, 0), map(2, 1)}};
-}
-
 cv::Mat2f places(const Landmarks& from, const Landmarks& to, const Triangles& triangles, cv::Size size) {
   std::vector<cv::Vec2f> targets;
   targets.reserve(to.size());
@@ -107,7 +94,7 @@ cv::Mat1f FrontalView::face_share() const {
 
 FaceWarp::FaceWarp(const KeyPoints& points, const FrontalView& view)
     : size_(view.size()), in_view_(in_plane(reference_shape, view.from_shape())) {
-  const Affine picture_from_shape = fitted_map(points);
+  const Affine picture_from_shape = Affine::fitted(reference_shape, {points.begin(), points.end()});
   in_picture_ = in_plane(reference_shape, picture_from_shape);
   std::ranges::transform(points, in_picture_.begin(), [](cv::Point2f point) { return cv::Point3f(point); });
   step_ = picture_from_shape.scale() / view.eye_distance;

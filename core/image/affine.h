@@ -27,6 +27,20 @@ struct Affine {
     return {{x, 0, 0, y}, {area.x + (x - 1) / 2, area.y + (y - 1) / 2}};
   }
 
+  /// The map that takes one list of points nearest to the other. Any depth that they have is ignored.
+  template <class Points>
+  static Affine fitted(const Points& from, const Points& to) {
+    cv::Matx33d normal;
+    cv::Matx32d moments;
+    for (std::size_t index = 0; index < from.size(); ++index) {
+      const cv::Matx31d place(from[index].x, from[index].y, 1);
+      normal += place * place.t();
+      moments += place * cv::Matx12d(to[index].x, to[index].y);
+    }
+    const cv::Matx32f fit = normal.solve(moments, cv::DECOMP_SVD);
+    return {fit.get_minor<2, 2>(0, 0).t(), {fit(2, 0), fit(2, 1)}};
+  }
+
   /// From a picture of `size` to a copy that is scaled, turned clockwise by `angle` and centred on `centre`.
   static Affine around(cv::Point2f centre, float scale, float angle, cv::Size size) {
     const cv::Matx22f turn =

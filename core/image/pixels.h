@@ -41,7 +41,7 @@ inline float ramp(float value, float from, float to) {
 
 /// Bilinear lookup with pixel centres at whole numbers; zero outside the image.
 template <class Pixel>
-Pixel sample(const cv::Mat_<Pixel>& image, cv::Point2f at) {
+CV_ALWAYS_INLINE Pixel sample(const cv::Mat_<Pixel>& image, cv::Point2f at) {
   if (!(at.x > -0.5F && at.y > -0.5F && at.x < image.cols - 0.5F && at.y < image.rows - 0.5F)) return {};
   at = {std::max(at.x, 0.0F), std::max(at.y, 0.0F)};
   const int x = static_cast<int>(at.x);

@@ -15,15 +15,15 @@ constexpr int timed_rounds = 10;
 class BothStages {
  public:
   BothStages(const TensorFile& file, std::span<const Example> examples, at::Device device)
-      : weights_(Weights::from_file(file, at::kCPU, "weights/").copy(device, inference_type(device))),
+      : weights_(Weights::from_file(file, device, "weights/")),
         settings_(settings_in(file)),
-        uv_(UvInput::of(examples, device, inference_type(device))),
-        window_(WindowInput::of(examples, device, inference_type(device))),
-        places_(stacked(examples, window::uv_places, device).to(inference_type(device))) {}
+        uv_(UvInput::of(examples, device)),
+        window_(WindowInput::of(examples, device)),
+        places_(stacked(examples, window::uv_places, device)) {}
 
   Tensor run() {
     const Tensor face = back_projection(complete_uv(weights_, settings_, uv_).picture, places_);
-    return refine_window(weights_, settings_, window_, face).picture.to(at::kCPU, at::kFloat);
+    return refine_window(weights_, settings_, window_, face).picture.cpu();
   }
 
  private:
@@ -48,7 +48,7 @@ DeviceCheck check_device(const std::filesystem::path& weights, const std::filesy
   for (int index = 0; index < batch_size; ++index)
     examples.push_back(reader.read(faces[index % faces.size()]));
 
-  const TensorFile file = read_tensor_file(weights, inpainter_file);
+  const TensorFile file = read_networks(weights, inpainter_file);
   BothStages stages(file, examples, resolve(device));
   const auto difference =
       (stages.run() - BothStages(file, examples, at::kCPU).run()).abs().max().item<double>();

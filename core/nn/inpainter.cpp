@@ -23,20 +23,18 @@ struct Inpainter::State {
   Weights weights;
   NetworkSettings settings;
   at::Device device;
-  at::ScalarType type;
 };
 
 Inpainter Inpainter::load(const std::filesystem::path& path, Device device) {
-  return from_file(read_tensor_file(path, inpainter_file), device);
+  return from_file(read_networks(path, inpainter_file), device);
 }
 
 Inpainter Inpainter::from_file(const TensorFile& file, Device device) {
   use_this_thread_only();
   const at::Device place = resolve(device);
-  const at::ScalarType type = inference_type(place);
   Inpainter inpainter;
-  inpainter.state_ = std::make_shared<State>(Weights::from_file(file, at::kCPU, "weights/").copy(place, type),
-                                             settings_in(file), place, type);
+  inpainter.state_ =
+      std::make_shared<State>(Weights::from_file(file, place, "weights/"), settings_in(file), place);
   return inpainter;
 }
 
@@ -50,7 +48,7 @@ Example Inpainter::complete_uv(const Example& example, int attention_window) con
   NetworkSettings settings = state_->settings;
   settings.attention_window = attention_window;
   const Completion completion =
-      nn::complete_uv(state_->weights, settings, UvInput::of({&example, 1}, state_->device, state_->type));
+      nn::complete_uv(state_->weights, settings, UvInput::of({&example, 1}, state_->device));
   Example result{.tensors = {{uv::output, stored_image(completion.picture[0])},
                              {uv::gates, stored_image(completion.gates[0])}}};
   if (completion.attention.defined())
@@ -61,9 +59,9 @@ Example Inpainter::complete_uv(const Example& example, int attention_window) con
 Example Inpainter::refine_window(const Example& example) const {
   use_this_thread_only();
   const c10::InferenceMode inference;
-  const Completion completion = nn::refine_window(
-      state_->weights, state_->settings, WindowInput::of({&example, 1}, state_->device, state_->type),
-      stacked({&example, 1}, window::face, state_->device).to(state_->type));
+  const Completion completion =
+      nn::refine_window(state_->weights, state_->settings, WindowInput::of({&example, 1}, state_->device),
+                        stacked({&example, 1}, window::face, state_->device));
   return {.tensors = {{window::output, stored_image(completion.picture[0])},
                       {window::gates, stored_image(completion.gates[0])}}};
 }
@@ -83,8 +81,7 @@ Inpainter Inpainter::adapted(std::span<const Example> examples, int steps, const
     optimiser.step(adaptation_rate * (steps - step) / steps);
   }
   Inpainter result;
-  result.state_ = std::make_shared<State>(weights.copy(state_->device, state_->type), state_->settings,
-                                          state_->device, state_->type);
+  result.state_ = std::make_shared<State>(weights.copy(state_->device), state_->settings, state_->device);
   return result;
 }
 

@@ -41,13 +41,15 @@ Tensor PerceptualLoss::features(const Tensor& picture) {
     const auto part = [&](const char* name) { return weights_.get(norm + name, {width}, 0); };
     const Tensor scale = part(".weight") * (part(".running_var") + 1e-5).rsqrt();
     const Tensor weight = weights_.get(convolution + ".weight", {width, input.size(1), kernel, kernel}, 0);
-    return at::conv2d(input, weight * scale.view({-1, 1, 1, 1}),
-                      part(".bias") - part(".running_mean") * scale, stride, kernel / 2);
+    return at::conv2d(input, (weight * scale.view({-1, 1, 1, 1})).type_as(input),
+                      (part(".bias") - part(".running_mean") * scale).type_as(input), stride, kernel / 2);
   };
-  const Tensor normalised = ((picture - 0.45) / 0.225).contiguous(at::MemoryFormat::ChannelsLast);
+  const Tensor normalised =
+      ((picture - 0.45) / 0.225)
+          .to(quick_type(picture.device()), false, false, at::MemoryFormat::ChannelsLast);
   const Tensor stem = at::max_pool2d(layer(normalised, "conv1", "bn1", 7, 2).relu(), 3, 2, 1);
   const Tensor inner = layer(stem, "layer1.0.conv1", "layer1.0.bn1", 3, 1).relu();
-  return (stem + layer(inner, "layer1.0.conv2", "layer1.0.bn2", 3, 1)).relu();
+  return (stem + layer(inner, "layer1.0.conv2", "layer1.0.bn2", 3, 1)).relu().to(at::kFloat);
 }
 
 Tensor PerceptualLoss::operator()(const Tensor& output, const Tensor& truth) {

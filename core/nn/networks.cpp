@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/nn/attention.h"
+#include "core/nn/region_fill.h"
 
 namespace revisage::nn {
 namespace {
@@ -32,6 +33,7 @@ class Levels {
     return (weighted_colour(image) / known(image).clamp_min(least_known) - base_) *
            (known(image) > least_known);
   }
+  const Tensor& base() const { return base_; }
   const Tensor& contrast() const { return contrast_; }
 
  private:
@@ -59,17 +61,17 @@ Tensor joined(const Layers& layers, const Tensor& coarse, const Tensor& skip) {
                                        {skip.size(2), skip.size(3)});
 }
 
-/// The gated encoder and decoder that both stages have.
-Tensor encode_and_decode(const Layers& layers, const Tensor& input, std::int64_t width, std::int64_t outputs,
-                         const Hooks& hooks) {
+/// The gated encoder and decoder that both stages have. It gives features at half size.
+Tensor encode_and_decode(const Layers& layers, const Tensor& input, std::int64_t width, const Hooks& hooks) {
   const auto halve = [&](const std::string& name, const Tensor& features, std::int64_t channels) {
     const Tensor smaller =
         (layers / name / "down").convolve(features, {.outputs = channels, .kernel = 2, .stride = 2});
     return (layers / name).gated_block(smaller);
   };
-  const Tensor half = activate((layers / "stem")
-                                   .convolve(input.contiguous(at::MemoryFormat::ChannelsLast),
-                                             {.outputs = width, .kernel = 2, .stride = 2, .gain = 1.4}));
+  const Tensor half = activate(
+      (layers / "stem")
+          .convolve(input.to(quick_type(input.device()), false, false, at::MemoryFormat::ChannelsLast),
+                    {.outputs = width, .kernel = 2, .stride = 2, .gain = 1.4}));
   const Tensor quarter = hooks.encoded_quarter(halve("quarter", half, 2 * width));
   const Tensor eighth = halve("eighth", quarter, 3 * width);
   Tensor features = hooks.bottleneck(halve("sixteenth", eighth, 4 * width));
@@ -79,23 +81,27 @@ Tensor encode_and_decode(const Layers& layers, const Tensor& input, std::int64_t
                  .gated_block(hooks.decoded_eighth(joined(layers / "to_eighth", features, eighth)));
   features = (layers / "up_quarter")
                  .gated_block(hooks.decoded_quarter(joined(layers / "to_quarter", features, quarter)));
-  features =
-      activate((layers / "up_half").convolve(joined(layers / "to_half", features, half), {.outputs = width}));
-  return at::pixel_shuffle(
-      (layers / "head").convolve(features, {.outputs = 4 * outputs, .kernel = 1, .gain = 0.05}).contiguous(),
-      2);
+  return activate(
+      (layers / "up_half").convolve(joined(layers / "to_half", features, half), {.outputs = width}));
 }
 
-/// `head` holds three channels of correction, then a logit for each offer against the base.
-Completion blended(const Tensor& head, const Tensor& input, const Tensor& base, const Levels& levels,
-                   const std::vector<Offer>& offers) {
-  const std::vector<Tensor> parts = head.split_with_sizes({3, std::ssize(offers)}, 1);
+/// The head gives three channels of correction, then a logit for each offer against the base.
+/// `base_change` may be undefined.
+Completion blended(const Layers& layers, const Tensor& features, const Tensor& input, const Levels& levels,
+                   const std::vector<Offer>& offers, const Tensor& base_change = {}) {
+  const Tensor head =
+      (layers / "head")
+          .convolve(features, {.outputs = 4 * (3 + std::ssize(offers)), .kernel = 1, .gain = 0.05});
+  const std::vector<Tensor> parts =
+      at::pixel_shuffle(head.contiguous().to(at::kFloat), 2).split_with_sizes({3, std::ssize(offers)}, 1);
   std::vector<Tensor> shown;
   shown.reserve(offers.size());
   for (const Offer& offer : offers) shown.push_back(offer.known);
   const Tensor strengths = (parts[1] * 2).clamp_max(10).exp() * at::cat(shown, 1);
-  const Tensor gates = strengths / (strengths.sum(1, true) + 1);
-  Tensor picture = at::addcmul(base, parts[0], levels.contrast());
+  const Tensor base_share = (strengths.sum(1, true) + 1).reciprocal();
+  const Tensor gates = strengths * base_share;
+  Tensor picture = at::addcmul(levels.base(), parts[0], levels.contrast());
+  if (base_change.defined()) picture = at::addcmul(picture, base_share, base_change);
   for (std::size_t index = 0; const Tensor& gate : gates.split(1, 1))
     picture = at::addcmul(picture, gate, offers[index++].offset);
   return {at::addcmul(weighted_colour(input), 1 - known(input), picture), gates};
@@ -137,7 +143,7 @@ Recalled recall(const Layers& layers, const Tensor& features, const UvInput& uv,
       (layers / "key").linear(activate((layers / "embed").linear(patches, 2 * key_channels)), key_channels),
       patches, known_logits(patches) + uv.reference_trust.view({-1, patches.size(1), 1, 1})};
   const Tensor queries =
-      (layers / "query").linear(grid.flatten(0, 2).index_select(0, index), key_channels, 0.1);
+      (layers / "query").linear(grid.flatten(0, 2).index_select(0, index).to(at::kFloat), key_channels, 0.1);
   const Attended attended =
       frame_wise_attention(queries, places, memory, window, 4 * (layers / "falloff").parameter({1}, 1));
 
@@ -147,19 +153,15 @@ Recalled recall(const Layers& layers, const Tensor& features, const UvInput& uv,
     return all.view({grid.size(0), grid.size(1), grid.size(2), -1}).permute({0, 3, 1, 2});
   };
   const Tensor picture = at::pixel_shuffle(scattered(attended.values).contiguous(), uv_patch);
-  return {scattered((layers / "output").linear(attended.values, features.size(1), 0.5)),
+  return {scattered((layers / "output").linear(attended.values, features.size(1), 0.5).type_as(features)),
           {weighted_colour(picture) / known(picture).clamp_min(0.05) * levels.contrast(), known(picture)},
           scattered(attended.weights.detach().sum(2))};
 }
 
 }  // namespace
 
-UvInput UvInput::of(std::span<const Example> examples, at::Device device, at::ScalarType type) {
-  const auto image = [&](const char* name) { return stacked(examples, name, device).to(type); };
-  const auto stack = [&](const char* name, int rows) {
-    const Tensor all = stacked_references(examples, name, rows, device);
-    return all.defined() ? all.to(type) : all;
-  };
+UvInput UvInput::of(std::span<const Example> examples, at::Device device) {
+  const auto image = [&](const char* name) { return stacked(examples, name, device); };
   return {image(uv::input),
           image(uv::valid),
           image(uv::flipped),
@@ -167,18 +169,20 @@ UvInput UvInput::of(std::span<const Example> examples, at::Device device, at::Sc
           image(uv::base),
           image(uv::borrowed),
           image(uv::doubt),
-          stack(uv::references, uv_side),
-          stack(uv::reference_trust, 1)};
+          stacked_references(examples, uv::references, uv_side, device),
+          stacked_references(examples, uv::reference_trust, 1, device)};
 }
 
-WindowInput WindowInput::of(std::span<const Example> examples, at::Device device, at::ScalarType type) {
-  const auto image = [&](const char* name) { return stacked(examples, name, device).to(type); };
-  WindowInput result{image(window::input),    image(window::base),  image(window::borrowed),
-                     image(window::mirrored), image(window::doubt), {},
-                     image(window::skin)};
-  const Tensor references = stacked_references(examples, window::references, result.input.size(2), device);
-  if (references.defined()) result.references = references.to(type);
-  return result;
+WindowInput WindowInput::of(std::span<const Example> examples, at::Device device) {
+  const auto image = [&](const char* name) { return stacked(examples, name, device); };
+  const Tensor input = image(window::input);
+  return {input,
+          image(window::base),
+          image(window::borrowed),
+          image(window::mirrored),
+          image(window::doubt),
+          stacked_references(examples, window::references, input.size(2), device),
+          image(window::skin)};
 }
 
 Completion complete_uv(Weights& weights, const NetworkSettings& settings, const UvInput& uv) {
@@ -195,23 +199,26 @@ Completion complete_uv(Weights& weights, const NetworkSettings& settings, const 
   Hooks hooks;
   // UV maps are aligned, so a place says what to expect there, and its mirror image is where to look.
   hooks.encoded_quarter = [&](const Tensor& features) {
-    return features +
-           (layers / "place").parameter({1, features.size(1), features.size(2), features.size(3)}, 0);
+    return features + (layers / "place")
+                          .parameter({1, features.size(1), features.size(2), features.size(3)}, 0)
+                          .type_as(features);
   };
   hooks.bottleneck = [&](const Tensor& features) {
     return features +
            (layers / "twin")
                .convolve(features.flip(3), {.outputs = features.size(1), .kernel = 1, .gain = 0.5}) +
-           (layers / "region").parameter({1, features.size(1), features.size(2), features.size(3)}, 0);
+           (layers / "region")
+               .parameter({1, features.size(1), features.size(2), features.size(3)}, 0)
+               .type_as(features);
   };
   hooks.decoded_quarter = [&](const Tensor& features) {
     if (!uv.references.defined()) return features;
     recalled = recall(layers / "attention", features, uv, levels, settings.attention_window);
     return features + recalled.features;
   };
-  const Tensor head = encode_and_decode(layers, input, settings.width, 6, hooks);
+  const Tensor features = encode_and_decode(layers, input, settings.width, hooks);
   offers.push_back(recalled.offer);
-  Completion completion = blended(head, uv.input, uv.base, levels, offers);
+  Completion completion = blended(layers, features, uv.input, levels, offers);
   const std::vector<Tensor> gates = completion.gates.detach().split(1, 1);
   return {completion.picture, at::cat({gates[0] + gates[2], gates[1]}, 1), recalled.attention};
 }
@@ -242,15 +249,18 @@ Completion refine_window(Weights& weights, const NetworkSettings& settings, cons
     const Tensor embedded = (attention / "embed").linear(patches, 2 * settings.width);
     const Memory memory{(attention / "key").linear(activate(embedded), key_channels), embedded,
                         known_logits(patches)};
-    const Tensor queries = (attention / "query").linear(features.permute({0, 2, 3, 1}), key_channels, 0.1);
+    const Tensor queries =
+        (attention / "query").linear(features.permute({0, 2, 3, 1}).to(at::kFloat), key_channels, 0.1);
     const Tensor values =
         mask_wise_attention(queries, memory, (attention / "falloff").parameter({1}, 1).abs());
     const Tensor masked_points = at::avg_pool2d(known(window.input), window_patch) < 0.99;
-    return features +
-           (attention / "output").linear(values, features.size(1), 0.3).permute({0, 3, 1, 2}) * masked_points;
+    const Tensor change = (attention / "output").linear(values, features.size(1), 0.3).permute({0, 3, 1, 2});
+    return features + (change * masked_points).type_as(features);
   };
-  const Tensor head = encode_and_decode(layers, at::cat(channels, 1), settings.width, 6, hooks);
-  return blended(head, window.input, window.base, levels, offers);
+  const Tensor features = encode_and_decode(layers, at::cat(channels, 1), settings.width, hooks);
+  const Tensor regions =
+      (layers / "regions").convolve(features, {.outputs = region_count, .kernel = 1, .gain = 0.7});
+  return blended(layers, features, window.input, levels, offers, change_by_regions(window.input, regions));
 }
 
 }  // namespace revisage::nn

@@ -9,14 +9,13 @@ namespace revisage::nn {
 struct UvInput {
   Tensor input, valid, flipped, model, base, borrowed, doubt, references, reference_trust;
 
-  static UvInput of(std::span<const Example> examples, at::Device device, at::ScalarType type = at::kFloat);
+  static UvInput of(std::span<const Example> examples, at::Device device);
 };
 
 struct WindowInput {
   Tensor input, base, borrowed, mirrored, doubt, references, skin;
 
-  static WindowInput of(std::span<const Example> examples, at::Device device,
-                        at::ScalarType type = at::kFloat);
+  static WindowInput of(std::span<const Example> examples, at::Device device);
 };
 
 /// Both networks weigh the pictures that they are offered, pixel by pixel, and add a correction of their own.

@@ -10,18 +10,18 @@ namespace {
 
 constexpr double momentum_decay = 0.9;
 constexpr double square_decay = 0.99;
-constexpr double weight_decay = 0.02;
+constexpr double weight_decay = 0.15;  // Small batches are noisy, and the noise must not pile up.
 constexpr double adam_speed = 1.5;
 
 /// A Newton-Schulz iteration that takes all singular values to about one.
 Tensor orthogonalised(const Tensor& matrix) {
   if (matrix.size(0) > matrix.size(1)) return orthogonalised(matrix.t()).t();
-  Tensor result = matrix / (matrix.norm() + 1e-12);
+  Tensor result = (matrix / (matrix.norm() + 1e-12)).to(quick_type(matrix.device()));
   for (int round = 0; round < 5; ++round) {
     const Tensor gram = result.mm(result.t());
     result = at::addmm(result, at::addmm(gram, gram, gram, -4.775, 2.0315), result, 3.4445);
   }
-  return result;
+  return result.type_as(matrix);
 }
 
 Weights zeros_like(const Weights& weights) {
@@ -45,11 +45,12 @@ void Optimiser::step(double rate) {
     if (!gradient.defined()) continue;
     const Tensor& momentum = momentum_.all().at(name);
     momentum.lerp_(gradient, 1 - momentum_decay);
+    if (weight.dim() > 1) weight.mul_(1 - rate * weight_decay);
     if (name.ends_with(".weight") && !name.ends_with("head.weight")) {
       const Tensor ahead = at::lerp(gradient, momentum, momentum_decay).flatten(1);
       const double size =
           0.2 * std::sqrt(std::max(ahead.size(0), ahead.size(1)));  // As far as Adam would move.
-      weight.mul_(1 - rate * weight_decay).add_(orthogonalised(ahead).reshape_as(weight), -rate * size);
+      weight.add_(orthogonalised(ahead).reshape_as(weight), -rate * size);
     } else {
       const Tensor& squares = squares_.all().at(name);
       squares.lerp_(gradient.square(), 1 - square_decay);

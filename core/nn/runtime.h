@@ -6,15 +6,14 @@
 
 namespace revisage::nn {
 
-inline constexpr FileKind inpainter_file{"inpainter", 1};
+inline constexpr FileKind inpainter_file{"inpainter", 2};
+inline constexpr FileKind checkpoint_file{"training checkpoint", 2};
 
 /// Throws an Error if CUDA is asked for and there is none.
 at::Device resolve(Device device);
 
-inline at::ScalarType inference_type(at::Device device) {
-  return device.is_cuda() ? at::kHalf : at::kFloat;
-}
-
+/// Weights or a checkpoint of any version, in today's layout.
+TensorFile read_networks(const std::filesystem::path& path, FileKind kind);
 NetworkSettings settings_in(const TensorFile& file);
 TensorFile stored_inpainter(const Weights& weights, const NetworkSettings& settings, ElementType type);
 

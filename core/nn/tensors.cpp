@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include <ATen/cpu/Utils.h>
+#include <c10/core/GradMode.h>
+
 namespace revisage::nn {
 namespace {
 
@@ -31,6 +34,12 @@ void copy_as_floats(const Tensor& source, const Tensor& target) {
 }
 
 }  // namespace
+
+at::ScalarType quick_type(at::Device device) {
+  // Gradients are too small for half precision.
+  if (device.is_cuda()) return c10::GradMode::is_enabled() ? at::kFloat : at::kHalf;
+  return at::cpu::is_avx512_bf16_supported() ? at::kBFloat16 : at::kFloat;
+}
 
 Tensor from_stored(const StoredTensor& stored) {
   Tensor result = at::empty(stored.shape);

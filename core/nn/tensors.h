@@ -11,6 +11,9 @@ namespace revisage::nn {
 
 using at::Tensor;
 
+/// The type in which convolutions are quickest on `device`. Weights, pictures and attention stay floats.
+at::ScalarType quick_type(at::Device device);
+
 /// A copy, as floats. Bytes are scaled to 0..1.
 Tensor from_stored(const StoredTensor& stored);
 StoredTensor to_stored(const Tensor& tensor, ElementType type = ElementType::f32);

@@ -17,7 +17,6 @@
 namespace revisage::nn {
 namespace {
 
-constexpr FileKind checkpoint_file{"training checkpoint", 1};
 constexpr std::size_t most_validation_examples = 360;
 constexpr int sheet_columns = 4;
 constexpr int sheet_rows = 9;
@@ -119,8 +118,8 @@ class Trainer {
     const bool resuming = std::filesystem::exists(checkpoint_of(options_.output));
     TensorFile file;
     if (resuming || !options_.start.empty()) {
-      file = resuming ? read_tensor_file(checkpoint_of(options_.output), checkpoint_file)
-                      : read_tensor_file(options_.start, inpainter_file);
+      file = resuming ? read_networks(checkpoint_of(options_.output), checkpoint_file)
+                      : read_networks(options_.start, inpainter_file);
       settings_ = settings_in(file);
       weights_ = Weights::from_file(file, device_, "weights/");
     } else {

@@ -19,10 +19,10 @@ struct TrainingOptions {
   std::filesystem::path start;   ///< Weights to start from; may be empty.
   std::filesystem::path perceptual;  ///< See PerceptualLoss; without it the term is left out.
   NetworkSettings network;
-  int steps = 6000;
-  int batch_size = 12;
-  int steps_between_checkpoints = 250;
-  double rate = 0.003;
+  int steps = 11000;
+  int batch_size = 16;
+  int steps_between_checkpoints = 500;
+  double rate = 0.0013;
   std::uint64_t seed = 1;
   int threads = 1;
   Device device = Device::automatic;

@@ -47,11 +47,11 @@ const Tensor& Weights::get(const std::string& name, at::IntArrayRef shape, doubl
   return found->second;
 }
 
-Weights Weights::copy(at::Device device, at::ScalarType type) const {
+Weights Weights::copy(at::Device device) const {
   Weights result;
   result.origin_ = origin_;
   for (const auto& [name, tensor] : tensors_)
-    result.tensors_[name] = tensor.detach().to(device, type, false, true);
+    result.tensors_[name] = tensor.detach().to(device, at::kFloat, false, true);
   return result;
 }
 
@@ -64,8 +64,8 @@ Tensor Layers::convolve(const Tensor& input, const ConvolutionShape& shape) cons
   const Tensor& weight = weights_->get(path_ + ".weight", {shape.outputs, inputs, shape.kernel, shape.kernel},
                                        shape.gain / std::sqrt(inputs * shape.kernel * shape.kernel));
   const Tensor& bias = weights_->get(path_ + ".bias", {shape.outputs}, 0);
-  return at::conv2d(input, weight, bias, shape.stride, (shape.kernel - 1) / 2 * shape.dilation,
-                    shape.dilation);
+  return at::conv2d(input, weight.type_as(input), bias.type_as(input), shape.stride,
+                    (shape.kernel - 1) / 2 * shape.dilation, shape.dilation);
 }
 
 Tensor Layers::linear(const Tensor& input, std::int64_t outputs, double gain) const {

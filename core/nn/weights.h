@@ -21,7 +21,7 @@ class Weights {
   const Tensor& get(const std::string& name, at::IntArrayRef shape, double deviation, double mean = 0);
 
   const std::map<std::string, Tensor>& all() const { return tensors_; }
-  Weights copy(at::Device device, at::ScalarType type = at::kFloat) const;
+  Weights copy(at::Device device) const;
   void store(TensorFile& file, ElementType type, const std::string& prefix = "") const;
 
  private:
@@ -46,6 +46,7 @@ class Layers {
   Layers operator/(const std::string& name) const { return {*weights_, path_ + "." + name}; }
 
   Tensor parameter(at::IntArrayRef shape, double mean) const { return weights_->get(path_, shape, 0, mean); }
+  /// In the type of `input`.
   Tensor convolve(const Tensor& input, const ConvolutionShape& shape) const;
   /// Over the last dimension.
   Tensor linear(const Tensor& input, std::int64_t outputs, double gain = 1) const;

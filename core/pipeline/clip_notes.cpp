@@ -175,6 +175,7 @@ NotesInReach ClipNotes::around(int frame, const Task& task) const {
   NotesInReach result;
   const FrameRange chunks = chunks_around({frame, frame});
   for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
+    if (!has_chunk(chunk)) task.report({"Analysing", chunk - chunks.first, chunks.size()});
     const NotesInReach part = of_chunk(chunk, task);
     result.frames.insert(result.frames.end(), part.frames.begin(), part.frames.end());
     result.owners.push_back(part.owners.front());

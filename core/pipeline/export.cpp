@@ -4,22 +4,17 @@
 #include <set>
 
 #include "core/pipeline/export_queue.h"
+#include "core/pipeline/models.h"
 
 namespace revisage {
 namespace {
 
 namespace fs = std::filesystem;
 
-void add_file(Hash& hash, const fs::path& path) {
-  std::error_code ignored;
-  hash.add(path.string()).add(fs::file_size(path, ignored));
-  hash.add(fs::last_write_time(path, ignored).time_since_epoch().count());
-}
-
 void add_folder(Hash& hash, const fs::path& folder) {
   std::error_code ignored;
   for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder, ignored), {}))
-    add_file(hash, file);
+    hash.add(file_fingerprint(file));
 }
 
 void add_masks(Hash& hash, const MaskSequence& masks, int frame_count) {
@@ -34,10 +29,10 @@ Hash content_of(const RemovalJob& job, const Resources& resources) {
   for (const RemovalLayer& layer : job.layers) {
     add_masks(hash, *layer.masks, job.video->frame_count());
     hash.add(layer.method).add(layer.exact).add(layer.pinned_references.size());
-    add_file(hash, layer.matte);
+    hash.add(file_fingerprint(layer.matte));
     for (const int frame : layer.pinned_references) hash.add(frame);
     for (const int frame : layer.excluded_references) hash.add(frame);
-    for (const CleanPlate& plate : layer.plates) add_file(hash.add(plate.frame), plate.picture);
+    for (const CleanPlate& plate : layer.plates) hash.add(plate.frame).add(file_fingerprint(plate.picture));
   }
   if (job.protected_pixels) add_masks(hash, *job.protected_pixels, job.video->frame_count());
   for (const FaceCorrection& c : job.face_corrections) {

@@ -50,7 +50,7 @@ void InpaintStage::analyse(int frame, const Task& task) const {
   for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
     if (!notes_.has_chunk(chunk)) notes_.analyse_chunk(chunk, task);
   }
-  networks_.at(frame, task);
+  if (!networks_.is_ready(frame)) networks_.at(frame, task);
 }
 
 bool InpaintStage::is_analysed(int frame) const {

@@ -9,18 +9,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Hash& add_file(Hash& hash, const fs::path& path) {
-  std::error_code ignored;  // Reading the file reports what is wrong with it.
-  return hash.add(path.string())
-      .add(fs::file_size(path, ignored))
-      .add(fs::last_write_time(path, ignored).time_since_epoch().count());
-}
-
 Hash face_kit_key(const Resources& resources) {
   Hash key;
   const LandmarkFiles files = landmark_files(resources);
   for (const fs::path& path : {model_path(resources, face_model_file_name), files.detector, files.mesh})
-    add_file(key, path);
+    key.add(file_fingerprint(path));
   return key;
 }
 
@@ -49,19 +42,24 @@ nn::Inpainter load_inpainter(const Resources& resources) {
   // Never destroyed: at exit, a GPU's driver may be gone before its tensors are.
   static const auto* inpainters = new Memo<std::uint64_t, nn::Inpainter>(1);
   const fs::path path = model_path(resources, inpainter_file_name);
-  return *inpainters->get(add_file(Hash().add(resources.device), path).value(), {},
+  return *inpainters->get(Hash().add(resources.device).add(file_fingerprint(path)).value(), {},
                           [&] { return nn::Inpainter::load(path, resources.device); });
 }
 
 std::uint64_t file_fingerprint(const fs::path& path) {
-  Hash hash;
-  return add_file(hash, path).value();
+  std::error_code ignored;  // Reading the file reports what is wrong with it.
+  return Hash()
+      .add(path.string())
+      .add(fs::file_size(path, ignored))
+      .add(fs::last_write_time(path, ignored).time_since_epoch().count())
+      .value();
 }
 
 std::uint64_t models_fingerprint(const Resources& resources) {
   Hash key = face_kit_key(resources);
-  add_file(key, model_path(resources, dictionary_file_name));
-  return add_file(key, model_path(resources, inpainter_file_name)).value();
+  for (const char* name : {dictionary_file_name, inpainter_file_name})
+    key.add(file_fingerprint(model_path(resources, name)));
+  return key.value();
 }
 
 }  // namespace revisage

@@ -63,12 +63,25 @@ std::vector<FrameRange> runs_of(const std::vector<bool>& marked) {
 
 struct Marks {
   std::vector<bool> changed;
-  std::vector<bool> regrouped;  ///< An overlay is worked out from all the frames that have its mask.
+  /// An overlay is worked out from all the frames that have its mask, and a pin widens the search for faces.
+  std::vector<bool> reanalysed;
 };
+
+/// The frames that a layer borrows from however far away they are.
+std::vector<int> far_references(const Layer& layer, FrameRange clip) {
+  std::vector<int> frames = layer.fill.pinned_references;
+  for (const CleanPlate& plate : layer.fill.plates) frames.push_back(plate.frame);
+  std::erase_if(frames, [&](int frame) { return !clip.contains(frame); });
+  return frames;
+}
 
 void mark_differences(const Project& project, const Layer& was, const Layer& is, Marks& marks) {
   const bool same_settings = settings_of(was) == settings_of(is);
   if (same_settings && was.keyframes == is.keyframes && was.span == is.span && was.edge == is.edge) return;
+  for (const Layer* layer : {&was, &is}) {
+    if (same_settings) break;
+    for (const int frame : far_references(*layer, project.all_frames())) marks.reanalysed[frame] = true;
+  }
   const SharedMasks old_masks = project.masks_of(was);
   const SharedMasks new_masks = project.masks_of(is);
   const MaskGroups old_groups(old_masks, project.frame_count);
@@ -85,21 +98,27 @@ void mark_differences(const Project& project, const Layer& was, const Layer& is,
     if (starts_run || frame % MaskGroups::block_frames == 0) {
       regrouped = old_groups.fingerprint(frame) != new_groups.fingerprint(frame);
     }
-    if (regrouped) marks.regrouped[frame] = true;
+    if (regrouped) marks.reanalysed[frame] = true;
   }
 }
 
 std::vector<FrameRange> within_reach(const Marks& marks, const Project& after) {
   std::vector<bool> either(marks.changed.size());
   for (std::size_t frame = 0; frame < either.size(); ++frame)
-    either[frame] = marks.changed[frame] || marks.regrouped[frame];
-  std::vector<FrameRange> runs;
-  for (const FrameRange& run : runs_of(either)) {
-    const FrameRange reached = Remover::affected_by(run, after.quality).intersected(after.all_frames());
-    if (runs.empty() || runs.back().last + 1 < reached.first) runs.push_back(reached);
-    runs.back().last = reached.last;
+    either[frame] = marks.changed[frame] || marks.reanalysed[frame];
+  std::vector<bool> reached(either.size());
+  const auto mark = [&](std::vector<bool>& frames, FrameRange range) {
+    range = range.intersected(after.all_frames());
+    if (!range.empty()) std::fill_n(frames.begin() + range.first, range.size(), true);
+  };
+  for (const FrameRange& run : runs_of(either)) mark(reached, Remover::affected_by(run, after.quality));
+  std::vector<bool> stale = reached;
+  for (const Layer& layer : after.layers) {
+    const auto is_reached = [&](int frame) -> bool { return reached[frame]; };
+    if (layer.visible && std::ranges::any_of(far_references(layer, after.all_frames()), is_reached))
+      mark(stale, layer.span);
   }
-  return runs;
+  return runs_of(stale);
 }
 
 }  // namespace

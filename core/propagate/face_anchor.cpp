@@ -32,19 +32,6 @@ int slack_for(const Landmarks& points) {
   return cvCeil(eye_distance(points) / 2);
 }
 
-/// The affine map that takes one set of landmarks nearest to the other.
-Affine best_map(const Landmarks& from, const Landmarks& to) {
-  cv::Matx33d normal;
-  cv::Matx32d moments;
-  for (std::size_t index = 0; index < from.size(); ++index) {
-    const cv::Matx31d place(from[index].x, from[index].y, 1);
-    normal += place * place.t();
-    moments += place * cv::Matx12d(to[index].x, to[index].y);
-  }
-  const cv::Matx32f fit = normal.solve(moments, cv::DECOMP_SVD);
-  return {fit.get_minor<2, 2>(0, 0).t(), {fit(2, 0), fit(2, 1)}};
-}
-
 }  // namespace
 
 FaceAnchor::FaceAnchor(std::shared_ptr<const FaceKit> kit, const VideoFrame& keyframe, Mask shape)
@@ -83,7 +70,7 @@ std::optional<Mask> FaceAnchor::follow(const VideoFrame& frame) {
 }
 
 Warp FaceAnchor::through_mesh(const Landmarks& points) const {
-  const Affine key_from_frame = best_map(points, key_points_);
+  const Affine key_from_frame = Affine::fitted(points, key_points_);
   const Affine frame_from_key = key_from_frame.inverse();
   const cv::Rect box = shape_.bounds;
   const std::vector<cv::Point2f> corners{frame_from_key(box.tl()), frame_from_key(box.br()),

@@ -57,6 +57,27 @@ MaskedImage reposed(const FaceKit& kit, const Portrait& photo, const Landmarks& 
 
 }  // namespace
 
+void relight(const FaceKit& kit, std::span<Portrait> photos, cv::RNG& random) {
+  const cv::Vec3f lamp =
+      cv::normalize(cv::Vec3f(random.uniform(-1.0F, 1.0F), random.uniform(-0.9F, 0.3F), -0.6F));
+  const float strength = random.uniform(0.2F, 0.75F);
+  for (Portrait& photo : photos) {
+    const cv::Mat3f shading = map_pixels(
+        [&](const cv::Vec3f& normal) {
+          return cv::Vec3f::all(1 + strength * (std::max(0.0F, normal.dot(lamp)) - 0.85F));
+        },
+        kit.uv.normals(photo.points));
+    const cv::Size size = photo.picture.size();
+    const Affine halving = Affine::onto({{}, cv::Size2f(size)}, size / 2).inverse();
+    const cv::Mat3f light = resized(
+        smooth_fill(kit.uv.render(weighted(shading, kit.uv.skin()), mapped(photo.points, halving), size / 2)),
+        size);
+    photo.picture = map_pixels(
+        [](const cv::Vec4f& pixel, const cv::Vec3f& gain) { return with_weight(rgb(pixel).mul(gain), 1); },
+        photo.picture, light);
+  }
+}
+
 CleanClip animate(const FaceKit& kit, std::span<const Portrait> photos, int count, cv::RNG& random) {
   const cv::Size size = photos[0].picture.size();
   const float liveliness = random.uniform(0.1F, 1.0F);

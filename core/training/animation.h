@@ -19,6 +19,9 @@ struct CleanClip {
   cv::Rect2f subject;  ///< In the first frame.
 };
 
+/// Adds one lamp from the side or above to photos of a face, since most are lit flatly from the front.
+void relight(const FaceKit& kit, std::span<Portrait> photos, cv::RNG& random);
+
 /// Makes a clip from photos of one person: the first one's head turns, moves and changes expression over a
 /// background that moves on its own, and some frames take their face from one of the others.
 CleanClip animate(const FaceKit& kit, std::span<const Portrait> photos, int count, cv::RNG& random);

@@ -8,7 +8,8 @@ namespace revisage {
 namespace {
 
 constexpr int clip_length = 7;
-constexpr double video_share = 0.5;
+constexpr double video_share = 0.4;
+constexpr double relit_share = 0.5;
 constexpr double faceless_share = 0.1;
 constexpr std::array<double, 4> chance_by_tone{1, 1, 0.6, 0.4};
 constexpr float like_yaw = 0.25F;
@@ -59,19 +60,20 @@ std::optional<DrawnClip> ClipSource::from_photo(int frames, cv::RNG& random, con
   DrawnClip drawn{
       .has_face = !first.points.empty(), .held_out = file.is_held_out(), .skin_tone = skin_tone_of(first)};
   if (random.uniform(0.0, 1.0) > chance_by_tone.at(drawn.skin_tone)) return std::nullopt;
-  if (frames == 1 || !drawn.has_face) {
-    drawn.clip = {std::vector(frames, first.picture),
-                  drawn.has_face ? bounds_of(first.points) : cv::Rect2f()};
+  if (!drawn.has_face) {
+    drawn.clip = {std::vector(frames, first.picture)};
     return drawn;
   }
   for (const TrainingFile& other : photos_) {
-    if (other.person != file.person || other.path == file.path) continue;
+    if (frames == 1 || other.person != file.person || other.path == file.path) continue;
     Portrait portrait = portrait_of(other, task);
     if (portrait.points.empty() || portrait.picture.size() != first.picture.size()) continue;
     if (std::abs(yaw_of(portrait.points) - yaw_of(first.points)) < like_yaw)
       portraits.push_back(std::move(portrait));
   }
-  drawn.clip = animate(kit_, portraits, frames, random);
+  if (random.uniform(0.0, 1.0) < relit_share) relight(kit_, portraits, random);
+  drawn.clip = frames == 1 ? CleanClip{{portraits.front().picture}, bounds_of(first.points)}
+                           : animate(kit_, portraits, frames, random);
   return drawn;
 }
 

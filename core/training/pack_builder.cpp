@@ -3,12 +3,13 @@
 #include "core/neural/network_input.h"
 #include "core/nn/pack.h"
 #include "core/training/clip_source.h"
+#include "core/training/fitted_truth.h"
 #include "core/training/hole_shapes.h"
 
 namespace revisage {
 namespace {
 
-constexpr double still_share = 0.72;  // Of clips; one with several frames gives several examples.
+constexpr double still_share = 0.78;  // Of clips; one with several frames gives several examples.
 constexpr int holes_per_still = 2;
 constexpr double unborrowed_share = 0.2;  // Or attention would have nothing to learn.
 constexpr int least_context = 14;
@@ -69,7 +70,8 @@ class PackBuilder {
       HoleEvidence evidence =
           gather_evidence(kit_, gathering, training_window(windows.front(), random_), task_);
       if (random_.uniform(0.0, 1.0) < unborrowed_share) drop_borrowing(evidence);
-      const nn::Example example = training_example(kit_, evidence, StoredFrame(frames[frame]));
+      const nn::Example example = training_example(
+          kit_, evidence, StoredFrame(fitted_truth(kit_, landmarker_, evidence, frames[frame])));
       writer_.add(example, {.held_out = drawn.held_out,
                             .has_face = !evidence.faces.empty(),
                             .has_references = example.tensors.contains(nn::uv::references) ||

@@ -130,11 +130,14 @@ Ink refit_ink(const FrameStack& stack, const InkShape& shape) {
   return fit_ink(stack, probes_along(shape, reach + 0.5F, reach + 1), shape.ink);
 }
 
-Matte estimate_matte(const FrameStack& stack, InkShape shape) {
+Matte estimate_matte(const FrameStack& stack, InkShape shape, const Task& task) {
   const std::optional<Matte> shadow = find_shadow(stack.mean, shape.pixels, 2.2F * softness_of(shape.ink));
+  task.throw_if_stopped();
   const FrameStack lit = shadow ? inverted(*shadow, stack) : stack;
   shape.ink = refit_ink(lit, shape);
+  task.throw_if_stopped();
   const Matte matte = matte_with_rim(lit, shape);
+  task.throw_if_stopped();
   return shadow ? shadow->over(matte) : matte;
 }
 

@@ -84,9 +84,10 @@ InkCredit credit_of(const FrameStack& stack, const cv::Mat1b& mask, const InkSha
 }
 
 std::optional<FoundInk> find_ink(const FrameStack& stack, const cv::Mat1b& mask,
-                                 const std::vector<EdgePoint>& points, int guesses) {
+                                 const std::vector<EdgePoint>& points, int guesses, const Task& task) {
   std::optional<FoundInk> best;
   const auto consider = [&](const InkShape& shape, float handicap) {
+    task.throw_if_stopped();
     const InkCredit credit = credit_of(stack, mask, shape, points);
     if (credit.score() > (best ? handicap * best->credit.score() : 0)) best = {shape, credit};
   };

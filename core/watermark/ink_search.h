@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/base/task.h"
 #include "core/watermark/ink_shape.h"
 
 namespace revisage {
@@ -32,7 +33,8 @@ InkCredit credit_of(const FrameStack& stack, const cv::Mat1b& mask, const InkSha
 
 /// The likeliest ink inside `mask`, going by `points`; it may still be unlikely.
 std::optional<FoundInk> find_ink(const FrameStack& stack, const cv::Mat1b& mask,
-                                 const std::vector<EdgePoint>& points, int guesses = 4);
+                                 const std::vector<EdgePoint>& points, int guesses = 4,
+                                 const Task& task = {});
 
 /// Whether enough of the picture's motion and shading is seen inside the shape to recover it. The ink's own
 /// opacity comes from the outline alone, where a flat, opaque colour can pass for a translucent one.

@@ -221,7 +221,7 @@ std::vector<cv::Rect> find_logos(const FrameStack& stack, const Task& task) {
         }))
       continue;
     const Window window(stack, area);
-    const std::optional<FoundInk> found = find_ink(window.stack, window.mask, window.points, 2);
+    const std::optional<FoundInk> found = find_ink(window.stack, window.mask, window.points, 2, task);
     if (!found || found->credit.agreement < 0.4F) continue;
     const Logo logo = followed(stack, window, found->shape);
     if (!is_logo(logo, stack.size())) continue;

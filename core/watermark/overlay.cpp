@@ -55,16 +55,17 @@ class Peeling {
     translucent_ = cv::Mat1b::zeros(mask_.size());
   }
 
-  bool peel() {
+  bool peel(const Task& task) {
+    task.throw_if_stopped();
     const cv::Mat1b taken = dilated(opaque_, 2) | (dilated(translucent_, 2) & ~dilated(translucent_, -2));
     const auto may_belong = [&](const EdgePoint& point) {
       return !first_ || point.width < first_->shape.ink.edge_width + 1.8F;
     };
-    const auto found =
-        find_ink(rest_, mask_, edges_where(rest_, dilated(mask_, 1) & ~taken, may_belong), first_ ? 3 : 4);
+    const auto found = find_ink(rest_, mask_, edges_where(rest_, dilated(mask_, 1) & ~taken, may_belong),
+                                first_ ? 3 : 4, task);
     if (!found || !is_credible(*found) || (first_ && !goes_with_first(*found))) return false;
     if (!first_) first_ = found;
-    if (!shows_the_picture(rest_, found->shape) || !take_translucent(found->shape))
+    if (!shows_the_picture(rest_, found->shape) || !take_translucent(found->shape, task))
       opaque_ |= found->shape.pixels;
     return true;
   }
@@ -84,12 +85,12 @@ class Peeling {
            credit.runaway < 0.3F && credit.agreement > (large ? 0.63F : 0.88F) - (proven ? 0.12F : 0);
   }
 
-  bool take_translucent(InkShape shape) {
+  bool take_translucent(InkShape shape, const Task& task) {
     const cv::Mat1b solid = solid_parts(rest_, shape);
     if (cv::countNonZero(solid) > 0.8 * cv::countNonZero(shape.pixels)) return false;
     opaque_ |= solid;
     shape.pixels = shape.pixels & ~solid;
-    const Matte layer = estimate_matte(rest_, shape);
+    const Matte layer = estimate_matte(rest_, shape, task);
     // Within an opaque outline, there is no picture to measure the ink against.
     const int dense = cv::countNonZero(channel_of(layer.opacity, 0) > Matte::most_opacity + 0.05);
     if (dense > cv::countNonZero(shape.pixels) / 3) return false;
@@ -154,7 +155,8 @@ cv::Mat1b without_specks(const cv::Mat1b& cover) {
 std::optional<Overlay> overlay_of(const FrameStack& stack, const cv::Mat1b& mask,
                                   const std::vector<cv::Mat3f>& without, const Task& task) {
   Peeling peeling(stack, mask);
-  for (int count = 0; count < most_inks && peeling.peel(); ++count) task.throw_if_stopped();
+  for (int count = 0; count < most_inks && peeling.peel(task);) ++count;
+  task.throw_if_stopped();
   cv::Mat1b core = peeling.opaque().clone();
   cv::Mat1b frozen = frozen_pixels(stack, mask);
   // Only a dense ink can explain a pixel that stands still while the picture moves.

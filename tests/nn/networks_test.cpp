@@ -7,6 +7,7 @@
 #include "core/nn/inpainter.h"
 #include "core/nn/losses.h"
 #include "core/nn/pack.h"
+#include "core/nn/region_fill.h"
 #include "core/nn/regressor.h"
 #include "core/nn/runtime.h"
 #include "core/nn/trainer.h"
@@ -179,6 +180,50 @@ class NetworksTest : public QObject {
     TensorFile file = read_tensor_file(folder_ / "whole", inpainter_file);
     file.tensors.erase("weights/window.head.weight");
     QVERIFY_THROWS_EXCEPTION(Error, Inpainter::from_file(file, Device::cpu).refine_window(made_up_example()));
+  }
+
+  void weights_and_checkpoints_of_version_1_still_work() {
+    const auto as_version_1 = [&](const fs::path& from, const fs::path& to, FileKind kind) {
+      TensorFile file = read_tensor_file(from, kind);
+      QVERIFY(std::erase_if(file.tensors, [](const auto& entry) {
+                return entry.first.find("window.regions") != std::string::npos;
+              }) > 0);
+      kind.version = 1;
+      write_tensor_file(to, file, kind);
+    };
+    as_version_1(folder_ / "whole", folder_ / "old", inpainter_file);
+    as_version_1(checkpoint_of(folder_ / "whole"), checkpoint_of(folder_ / "old"), checkpoint_file);
+
+    TensorFile undrawn = read_tensor_file(folder_ / "whole", inpainter_file);
+    for (const char* name : {"weights/window.regions.weight", "weights/window.regions.bias"})
+      std::ranges::fill(undrawn.tensors.at(name).bytes, 0);
+    const Example example = made_up_example();
+    const auto output = [&](const Inpainter& inpainter) {
+      return inpainter.refine_window(example).tensors.at(window::output).bytes;
+    };
+    QVERIFY(output(Inpainter::load(folder_ / "old", Device::cpu)) ==
+            output(Inpainter::from_file(undrawn, Device::cpu)));
+
+    TrainingOptions more = short_training("old");
+    more.steps += 4;
+    std::vector<int> steps;
+    train(more, [&](const Validation& validation) { steps.push_back(validation.step); }, {});
+    QCOMPARE(steps, std::vector{more.steps});
+  }
+
+  void regions_carry_an_edge_through_a_hole() {
+    // Black on the left and white on the right, with a hole across the edge.
+    const Tensor right = (at::arange(32) >= 16).to(at::kFloat).expand({1, 1, 32, 32});
+    const Tensor seen = at::ones({1, 1, 32, 32});
+    seen.slice(2, 4, 28).slice(3, 4, 28).zero_();
+    const Tensor picture = at::cat({right, right, right, at::ones_like(right)}, 1) * seen;
+    QCOMPARE_LT(value(change_by_regions(picture, at::zeros({1, region_count, 16, 16})).abs().max()), 1e-5F);
+
+    const Tensor side = at::avg_pool2d(right, 2);
+    const Tensor change = change_by_regions(picture, at::cat({side, 1 - side, 0 * side, 0 * side}, 1) * 20);
+    // A smooth fill is nearly grey beside the edge.
+    QCOMPARE_LT(value(change[0][0][16][13]), -0.35F);
+    QCOMPARE_GT(value(change[0][0][16][18]), 0.35F);
   }
 
   void a_cut_pack_is_an_error() {

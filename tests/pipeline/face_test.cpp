@@ -4,6 +4,7 @@
 #include "core/image/image_file.h"
 #include "core/nn/pack.h"
 #include "core/training/face_model_builder.h"
+#include "core/training/fitted_truth.h"
 #include "core/training/pack_builder.h"
 #include "tests/pipeline/faces.h"
 #include "tests/support/test_registry.h"
@@ -128,6 +129,31 @@ class FaceTest : public QObject {
     QCOMPARE_LT(cv::norm(flat(tracks_in(footage, {moved}).at(0).at(1).points[moved.landmark]) - wanted),
                 0.01);
     QVERIFY(tracks_in(footage, {{FaceCorrection::Kind::remove_face, 2, bounds_of(found)}}).empty());
+  }
+
+  void an_eye_that_is_never_seen_is_taught_where_the_fit_has_it() {
+    const MaskedImage truth = wholly_known(talking_head()[0]);
+    Landmarker landmarker(shipped_kit().landmark_files);
+    FaceNotes face{.fit = {.points = main_face(landmarker, StoredFrame(truth)).value()}};
+    const cv::Point2f eye = flat(face.fit.points[159]);
+    for (cv::Point3f& point : face.fit.points) point.x += 4;
+    const cv::Rect box(cv::Point(eye) - cv::Point(30, 24), cv::Size(64, 56));
+    HoleEvidence evidence{windows_around(cv::Mat1b(box.size(), 255), box, truth.size()).at(0)};
+    evidence.faces.push_back({&face});
+    evidence.borrowed.fusion.picture = MaskedImage::zeros(evidence.window.size);
+
+    const MaskedImage taught = fitted_truth(shipped_kit(), landmarker, evidence, truth);
+    const cv::Rect around(cv::Point(eye) - cv::Point(8, 4), cv::Size(20, 12));
+    const auto mismatch = [&](int shift) {
+      return cv::norm(taught(around + cv::Point(shift, 0)), truth(around));
+    };
+    QCOMPARE_LT(mismatch(4), 0.4 * mismatch(0));
+    cv::Mat1b outside(truth.size(), 255);
+    outside(box) = 0;
+    QCOMPARE_LT(cv::norm(taught, truth, cv::NORM_INF, outside), 1e-5);
+
+    evidence.borrowed.fusion.picture.setTo(1);
+    QCOMPARE(cv::norm(fitted_truth(shipped_kit(), landmarker, evidence, truth), truth), 0.0);
   }
 
   void a_model_and_a_pack_are_learned_from_a_folder() {

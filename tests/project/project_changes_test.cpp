@@ -56,6 +56,25 @@ class ProjectChangesTest : public QObject {
     QCOMPARE(stale_after_correction(), Runs{Remover::affected_by({8000, 8000}, Quality::standard)});
   }
 
+  void an_edit_on_a_far_pinned_frame_makes_the_layer_stale() {
+    Project before{.frame_size = {64, 48}, .frame_count = 9000};
+    Layer& logo = before.add_layer("Logo");
+    logo.span = {100, 199};
+    logo.keyframes = Keyframes({box_at(100, 1)});
+    before.add_layer("Hand");
+    const auto stale_after_painting = [&] {
+      Project after = before;
+      after.layers[1].keyframes = Keyframes({box_at(8000, 3, Reach::one_frame)});
+      return edited_frames(before, after).stale;
+    };
+    const FrameRange nearby = Remover::affected_by({8000, 8000}, Quality::standard);
+    QCOMPARE(stale_after_painting(), Runs{nearby});
+    before.layers[0].fill.pinned_references = {8000};
+    QCOMPARE(stale_after_painting(), (Runs{{100, 199}, nearby}));
+    before.layers[0].fill = {.plates = {{8000, "plate.png"}}};
+    QCOMPARE(stale_after_painting(), (Runs{{100, 199}, nearby}));
+  }
+
   void quality_and_order_touch_everything() {
     QCOMPARE(edited_by([](Project& p) { p.quality = Quality::best; }), (Runs{{0, 99}}));
     QCOMPARE(edited_by([](Project& p) { std::swap(p.layers[0], p.layers[1]); }), (Runs{{0, 99}}));

@@ -44,6 +44,10 @@ InspectorPanel::InspectorPanel(Session& session, const Commands& commands)
   connect(tabs_, &QButtonGroup::idClicked, this, &InspectorPanel::refresh);
   connect(faces_, &QComboBox::activated, this, &InspectorPanel::refresh);
   connect(&session.inspector, &InspectionWorker::changed, this, &InspectorPanel::refresh);
+  connect(&session.inspector, &InspectionWorker::progressed, this,
+          [this](const QString& stage, int done, int total) {
+            note_->setText(tr("%1: %2%").arg(stage).arg(100 * done / std::max(total, 1)));
+          });
   connect(sheet_, &PictureSheet::hovered, this, &InspectorPanel::on_hover);
   connect(sheet_, &PictureSheet::clicked, this, &InspectorPanel::on_click);
   connect(note_, &QLabel::linkActivated, this,

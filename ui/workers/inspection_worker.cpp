@@ -16,6 +16,7 @@ InspectionWorker::InspectionWorker(const Document& document, const Playhead& pla
   connect(&document, &Document::updated, this, &InspectionWorker::keep_up);
   connect(&playhead, &Playhead::moved, this, &InspectionWorker::keep_up);
   connect(&pictures, &PictureServer::picture_changed, this, &InspectionWorker::keep_up);
+  connect(&worker_, &Worker::progressed, this, &InspectionWorker::progressed);
   connect(&worker_, &Worker::failed, this, &InspectionWorker::failed);
 }
 

@@ -23,6 +23,8 @@ class InspectionWorker : public QObject {
 
  Q_SIGNALS:
   void changed();
+  /// The first look at a part of the clip waits for its analysis.
+  void progressed(const QString& stage, int done, int total);
   void failed(const QString& message);
 
  private:
