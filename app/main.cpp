@@ -6,11 +6,11 @@
 
 #include <QByteArray>
 
-#include <opencv2/core/utility.hpp>
 #include <opencv2/core/utils/logger.hpp>
 
 #include "app/commands.h"
 #include "app/named_option.h"
+#include "core/image/cores.h"
 
 namespace revisage::app {
 namespace {
@@ -22,7 +22,7 @@ void add_shared_options(CLI::App& command, Session& session) {
       command.get_subcommands([](const CLI::App* app) { return !app->get_name().empty(); });
   for (CLI::App* subcommand : inner) add_shared_options(*subcommand, session);
   if (!inner.empty()) return;
-  command.add_option_function<int>("--threads", cv::setNumThreads, "How many cores to use (default: all)")
+  command.add_option_function<int>("--threads", set_core_count, "How many cores to use (default: all)")
       ->check(CLI::Range(1, 1024));
   using Style = ProgressDisplay::Style;
   add_named_option(
@@ -33,6 +33,7 @@ void add_shared_options(CLI::App& command, Session& session) {
 
 int run(int argc, char** argv) {
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+  prepare_thread();
   Session session(argv[0]);
   CLI::App program("Removes watermarks, captions and other things from video, and changes nothing else.",
                    "revisage");

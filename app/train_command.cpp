@@ -2,6 +2,7 @@
 
 #include "app/commands.h"
 #include "app/job_options.h"
+#include "core/image/cores.h"
 #include "core/image/image_file.h"
 #include "core/image/stored_mat.h"
 #include "core/nn/trainer.h"
@@ -116,7 +117,7 @@ void add_networks(CLI::App& train, Session& session) {
     training.packs = options->inputs;
     training.output = options->output;
     training.device = options->resources.resources().device;
-    training.threads = cv::getNumThreads();
+    training.threads = core_count();
     nn::train(
         training, [&](const nn::Validation& validation) { show(validation, options->output, session); },
         session.task());

@@ -43,8 +43,6 @@ target_compile_options(editor_driver PUBLIC -O1)
 revisage_tests(editor editor_driver)
 target_sources(test_editor PRIVATE watermark/scenes.cpp)
 add_dependencies(test_editor revisage)
-# The editor has threads of its own; on a busy machine, OpenMP teams under them mostly wait for each other.
-set_tests_properties(editor project PROPERTIES ENVIRONMENT OPENCV_FOR_THREADS_NUM=1)
 add_executable(editor_benchmark EXCLUDE_FROM_ALL editor_benchmark/editor_benchmark.cpp)
 target_link_libraries(editor_benchmark PRIVATE editor_driver)
 revisage_use_moc(editor_benchmark)

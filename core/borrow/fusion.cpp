@@ -62,15 +62,18 @@ Fusion fuse(std::span<const AlignedReference> references, cv::Size size) {
   }
 
   const MaskedImage sum = weighted_sum(references, weights, size);
-  const cv::Mat1f total = cv::max(known_of(sum), 1e-20F);
   Fusion fusion{.error = cv::Mat1f::zeros(size), .spread = cv::Mat1f::zeros(size)};
   cv::Mat1f known = cv::Mat1f::zeros(size);
   for (std::size_t index = 0; index < references.size(); ++index) {
-    const cv::Mat1f shown = known_of(references[index].picture);
-    fusion.shares.emplace_back(weights[index].mul(shown) / total);
-    fusion.error += fusion.shares.back().mul(references[index].error);
-    fusion.spread += fusion.shares.back().mul(disagreements[index]);
-    known = cv::max(known, shown);
+    const MaskedImage& picture = references[index].picture;
+    const cv::Mat1f& share = fusion.shares.emplace_back(
+        map_pixels([](float weight, const cv::Vec4f& own,
+                      const cv::Vec4f& all) { return weight * own[3] / std::max(all[3], 1e-20F); },
+                   weights[index], picture, sum));
+    fusion.error += share.mul(references[index].error);
+    fusion.spread += share.mul(disagreements[index]);
+    known =
+        map_pixels([](float most, const cv::Vec4f& own) { return std::max(most, own[3]); }, known, picture);
   }
   fusion.picture = weighted(mean_of(sum), known);
   return fusion;
@@ -84,7 +87,11 @@ MaskedImage fuse_in_detail(std::span<const AlignedReference> references, const F
     const cv::Mat1f share = window.enlarged(fusion.shares[index]);
     if (cv::norm(share, cv::NORM_INF, window.hole) < least_detail_share) continue;
     const MaskedImage view = sharp_view_at(*reference.source, window.enlarged(reference.places));
-    sum += faded(relit(view, window.enlarged(reference.relight)), share);
+    sum = map_pixels(
+        [](const cv::Vec4f& total, const cv::Vec4f& pixel, const cv::Vec3f& light, float part) {
+          return total + (pixel + cv::Vec4f(light[0], light[1], light[2], 0) * pixel[3]) * part;
+        },
+        sum, view, cv::Mat3f(window.enlarged(reference.relight)), share);
   }
   return map_pixels(
       [](const cv::Vec4f& total) { return with_weight(unweighted(total), ramp(total[3], 0.02F, 0.3F)); },

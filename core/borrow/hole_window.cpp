@@ -76,13 +76,50 @@ HoleWindow window_around(const cv::Mat1b& hole, cv::Rect box, cv::Size frame) {
   return {area, padded(area - wanted.tl()), Affine::onto({origin, extent}, size), size};
 }
 
+/// Bilinear, with the edge repeated. `map` only scales and shifts, so each row is stretched just once.
+template <class Pixel>
+cv::Mat_<Pixel> stretched(const cv::Mat_<Pixel>& image, const Affine& map, cv::Size size) {
+  struct Tap {
+    int before, after;
+    float share;
+  };
+  const auto tap_at = [](float place, int length) {
+    place = std::clamp(place, 0.0F, length - 1.0F);
+    const int before = static_cast<int>(place);
+    return Tap{before, std::min(before + 1, length - 1), place - before};
+  };
+  std::vector<Tap> columns(size.width);
+  for (int x = 0; x < size.width; ++x) columns[x] = tap_at(map(cv::Point(x, 0)).x, image.cols);
+  cv::Mat_<Pixel> wide(image.rows, size.width);
+  cv::Mat_<Pixel> result(size);
+  for (int y = 0, ready = 0; y < size.height; ++y) {
+    const Tap row = tap_at(map(cv::Point(0, y)).y, image.rows);
+    for (ready = std::max(ready, row.before); ready <= row.after; ++ready) {
+      const Pixel* in = image[ready];
+      std::ranges::transform(columns, wide[ready], [in](const Tap& tap) {
+        return in[tap.before] + (in[tap.after] - in[tap.before]) * tap.share;
+      });
+    }
+    const auto* upper = wide.template ptr<float>(row.before);
+    const auto* lower = wide.template ptr<float>(row.after);
+    std::transform(upper, upper + size.width * image.channels(), lower, result.template ptr<float>(y),
+                   [&](float a, float b) { return a + (b - a) * row.share; });
+  }
+  return result;
+}
+
 }  // namespace
 
 cv::Mat HoleWindow::enlarged(const cv::Mat& image) const {
   const Affine map = frame_from_window.inverse() * Affine{.offset = area.tl()};
+  cv::Mat values = image;
+  if (image.depth() != CV_32F) image.convertTo(values, CV_32F);
   cv::Mat result;
-  cv::warpAffine(image, result, map.matrix(), area.size(), cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
-                 cv::BORDER_REPLICATE);
+  if (image.channels() == 1) result = stretched<float>(values, map, area.size());
+  if (image.channels() == 2) result = stretched<cv::Vec2f>(values, map, area.size());
+  if (image.channels() == 3) result = stretched<cv::Vec3f>(values, map, area.size());
+  if (image.channels() == 4) result = stretched<cv::Vec4f>(values, map, area.size());
+  if (image.depth() != CV_32F) result.convertTo(result, image.depth());
   return result;
 }
 

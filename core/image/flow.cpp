@@ -1,7 +1,9 @@
 #include "core/image/flow.h"
 
+#include <array>
 #include <cmath>
 
+#include <opencv2/core/hal/intrin.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "core/image/pixels.h"
@@ -56,28 +58,52 @@ struct Cell {
   float xx = 0, xy = 0, yy = 0, x = 0, y = 0;
 };
 
+using Lanes = cv::v_float32x4;
+
+/// Brightness, known and the two slopes, each of four pixels side by side.
+using FourPixels = std::array<Lanes, 4>;
+
+template <class Pixel>
+CV_ALWAYS_INLINE FourPixels four_of(const Pixel& pixel) {
+  FourPixels parts;
+  cv::v_transpose4x4(pixel(0), pixel(1), pixel(2), pixel(3), parts[0], parts[1], parts[2], parts[3]);
+  return parts;
+}
+
 Cell measure(const cv::Mat4f& source, const cv::Mat4f& other, const cv::Mat2f& flow, cv::Rect area,
              const cv::Vec2f& node) {
-  Cell cell;
-  float total = 0, mean_x = 0, mean_y = 0, mean_error = 0;
+  const auto all = [](float value) { return cv::v_setall_f32(value); };
+  std::array<Lanes, 9> sums;
+  sums.fill(all(0));
   for (int y = area.y; y < area.br().y; ++y) {
-    for (int x = area.x; x < area.br().x; ++x) {
-      const cv::Vec4f& here = source(y, x);
-      if (here[1] == 0) continue;
-      const cv::Vec4f there = sample(other, {x + flow(y, x)[0], y + flow(y, x)[1]});
-      if (there[1] < 0.9F) continue;
-      const float error = there[0] - here[0];
-      const float dx = (here[2] + there[2]) / 2;
-      const float dy = (here[3] + there[3]) / 2;
-      const float weight = here[1] * noise / std::sqrt(noise * noise + error * error);
-      cell = {cell.xx + weight * dx * dx, cell.xy + weight * dx * dy, cell.yy + weight * dy * dy,
-              cell.x - weight * dx * error, cell.y - weight * dy * error};
-      total += weight;
-      mean_x += weight * dx;
-      mean_y += weight * dy;
-      mean_error += weight * error;
+    for (int x = area.x; x < area.br().x; x += 4) {
+      const int count = area.br().x - x;
+      const FourPixels here =
+          four_of([&](int i) { return i < count ? cv::v_load(source[y][x + i].val) : all(0); });
+      if (!cv::v_check_any(cv::v_gt(here[1], all(0)))) continue;
+      const FourPixels there = four_of([&](int i) {
+        if (i >= count) return all(0);
+        const cv::Vec2f& offset = flow[y][x + i];
+        return cv::v_load(sample(other, {x + i + offset[0], y + offset[1]}).val);
+      });
+      const Lanes error = cv::v_sub(there[0], here[0]);
+      const Lanes dx = cv::v_mul(cv::v_add(here[2], there[2]), all(0.5F));
+      const Lanes dy = cv::v_mul(cv::v_add(here[3], there[3]), all(0.5F));
+      const Lanes weight = cv::v_and(
+          cv::v_ge(there[1], all(0.9F)),
+          cv::v_div(cv::v_mul(here[1], all(noise)), cv::v_sqrt(cv::v_fma(error, error, all(noise * noise)))));
+      const Lanes across = cv::v_mul(weight, dx);
+      const Lanes down = cv::v_mul(weight, dy);
+      sums = {cv::v_fma(across, dx, sums[0]),   cv::v_fma(across, dy, sums[1]),
+              cv::v_fma(down, dy, sums[2]),     cv::v_fma(across, error, sums[3]),
+              cv::v_fma(down, error, sums[4]),  cv::v_add(weight, sums[5]),
+              cv::v_add(across, sums[6]),       cv::v_add(down, sums[7]),
+              cv::v_fma(weight, error, sums[8])};
     }
   }
+  const auto sum = [&](int index) { return cv::v_reduce_sum(sums[index]); };
+  Cell cell{sum(0), sum(1), sum(2), -sum(3), -sum(4)};
+  const float total = sum(5), mean_x = sum(6), mean_y = sum(7), mean_error = sum(8);
   const float light = light_freedom / std::max(total, 1e-6F);
   cell.xx -= light * mean_x * mean_x;
   cell.xy -= light * mean_x * mean_y;

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include <opencv2/core/utility.hpp>
-
 #include "core/base/error.h"
+#include "core/image/cores.h"
 
 namespace revisage::libav {
 namespace {
@@ -89,7 +88,7 @@ void check(int status, const std::filesystem::path& file, const std::string& fai
 
 int codec_threads() {
   // Each thread holds frames of its own, so a large machine must not mean a large footprint.
-  return std::clamp(cv::getNumThreads(), 1, 6);
+  return std::clamp(core_count(), 1, 6);
 }
 
 Codec make_decoder(const AVCodecParameters& parameters, AVRational time_base, const AVCodec* codec) {

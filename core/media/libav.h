@@ -91,7 +91,7 @@ std::string describe(int status);
 /// Throws "FILE: FAILURE: what libav says" if `status` is an error.
 void check(int status, const std::filesystem::path& file, const std::string& failure);
 
-/// How many threads a codec may use. It follows cv::setNumThreads, the one setting for the process.
+/// How many threads a codec may use.
 int codec_threads();
 
 /// A decoder for the stream that is set up, but not yet opened. Null if there is none.

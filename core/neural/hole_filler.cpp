@@ -133,15 +133,18 @@ FilledHole fill_hole(const FaceKit& kit, const nn::Inpainter& networks, const Ho
                          gate[2] * (1 - inner[0] - inner[1]));
       },
       coarse.gates, face_gates));
-  const auto borrowed_detail = [&](const Borrowing& borrowing) {
-    return detail_of(fuse_in_detail(borrowing.references, borrowing.fusion, window), borrowing.fusion.picture,
-                     window);
+  cv::Mat3f guess = window.enlarged(coarse.picture);
+  const auto add_detail = [&](int gate, const MaskedImage& fine, const MaskedImage& offered) {
+    guess = map_pixels([&](const cv::Vec3f& colour, const cv::Vec3f& shares,
+                           const cv::Vec4f& detail) { return colour + rgb(detail) * shares[gate]; },
+                       guess, gates, detail_of(fine, offered, window));
   };
-  const cv::Mat3f guess =
-      map_pixels([](const cv::Vec3f& colour, const cv::Vec3f& gate, const cv::Vec4f& a, const cv::Vec4f& b,
-                    const cv::Vec4f& c) { return colour + rgb(a * gate[0] + b * gate[1] + c * gate[2]); },
-                 cv::Mat3f(window.enlarged(coarse.picture)), gates, borrowed_detail(evidence.borrowed),
-                 borrowed_detail(evidence.mirrored), detail_of(fine_face, face, window));
+  for (int gate = 0; const Borrowing* borrowing : {&evidence.borrowed, &evidence.mirrored}) {
+    const auto& [references, fusion] = *borrowing;
+    if (!references.empty()) add_detail(gate, fuse_in_detail(references, fusion, window), fusion.picture);
+    ++gate;
+  }
+  if (!evidence.faces.empty()) add_detail(2, fine_face, face);
 
   const MaskedImage seen = evidence.frame->read(window.area, 1);
   filled.patch = {window.area,

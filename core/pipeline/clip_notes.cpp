@@ -9,7 +9,7 @@
 namespace revisage {
 namespace {
 
-constexpr int analysis_version = 1;  // Raise it whenever the same input would give other notes.
+constexpr int analysis_version = 2;  // Raise it whenever the same input would give other notes.
 constexpr int lead_in = 4;           // Frames that a chunk shares with the one before, to fade from its fits.
 constexpr std::size_t chunks_in_memory = 3 * chunk_reach + 4;
 constexpr std::size_t most_idle_readers = 2;

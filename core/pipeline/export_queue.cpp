@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include <opencv2/core/utility.hpp>
+#include "core/image/cores.h"
 
 namespace revisage {
 namespace {
@@ -18,7 +18,7 @@ ExportQueue::ExportQueue(const RemovalJob& job, const Resources& resources, std:
     : remover_(job, resources),
       frames_(std::move(frames)),
       patch_only_(patch_only),
-      workers_(std::clamp(cv::getNumThreads(), 1, most_workers)),
+      workers_(std::clamp(core_count(), 1, most_workers)),
       reader_(job.video) {}
 
 ExportQueue::~ExportQueue() {
@@ -27,6 +27,7 @@ ExportQueue::~ExportQueue() {
 
 void ExportQueue::start(void (ExportQueue::*work)(const Task&)) {
   threads_.emplace_back([this, work] {
+    prepare_thread();
     try {
       (this->*work)({.stop = stop_.get_token()});
     } catch (...) {
@@ -67,7 +68,7 @@ std::optional<ExportQueue::Decoded> ExportQueue::decode_next(const Task& task) {
   const int frame = frames_[range_].first + offset_;
   wait_for_analysis(frame, task);
   task.throw_if_stopped();
-  VideoFrame picture = reader_.read(frame, task);
+  VideoFrame picture = remover_.source_of(frame, reader_, task);
   if (++offset_ == frames_[range_].size()) {
     ++range_;
     offset_ = 0;

@@ -34,7 +34,7 @@ bool FrameStore::is_wanted(int frame) const {
 void FrameStore::move_to(int target, const VideoFrame& picture) {
   const std::scoped_lock lock(frames_mutex_);
   target_ = target;
-  frames_[target] = picture;
+  if (!picture.empty()) frames_[target] = picture;
   std::erase_if(frames_, [&](const auto& entry) { return !is_wanted(entry.first); });
 }
 

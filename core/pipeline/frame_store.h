@@ -19,8 +19,8 @@ class FrameStore {
 
   explicit FrameStore(std::shared_ptr<const Video> video);
 
-  /// Keeps the frame that is being rendered, and lets go of those that are out of its reach.
-  void move_to(int target, const VideoFrame& picture);
+  /// Lets go of the frames that are out of the target's reach, and keeps its picture if that is given.
+  void move_to(int target, const VideoFrame& picture = {});
   /// Also keeps the references that decoding passes on the way.
   VideoFrame read(int frame, const Task& task);
 

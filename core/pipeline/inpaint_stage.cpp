@@ -61,6 +61,11 @@ bool InpaintStage::is_analysed(int frame) const {
   return networks_.is_ready(frame);
 }
 
+VideoFrame InpaintStage::source_of(int frame, const Task& task) const {
+  store_->move_to(frame);
+  return store_->read(frame, task);
+}
+
 Patch InpaintStage::fill(const RemovalLayer& layer, const Gathering& gathering, const NotesInReach& reach,
                          HoleWindow window, Inspection* inspection, const Task& task) const {
   const auto kit = load_face_kit(resources_);
@@ -78,12 +83,12 @@ Patch InpaintStage::fill(const RemovalLayer& layer, const Gathering& gathering, 
 
 std::vector<Patch> InpaintStage::render(int frame, const VideoFrame& source, Inspection* inspection,
                                         const Task& task) const {
-  store_->move_to(frame, source);
   const auto prepared = footage_.prepared(frame, source, task);
   const auto& [unblended, holes] = prepared->removal();
   std::vector<Patch> patches = unblended;
   if (!inspection && std::ranges::all_of(holes, &Mask::empty)) return patches;
 
+  store_->move_to(frame, source);
   NotesInReach reach = notes_.around(frame, task);
   if (inspection) {
     for (const FaceNotes& face : reach.at(frame).faces)

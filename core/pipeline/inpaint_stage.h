@@ -20,6 +20,8 @@ class InpaintStage {
   void analyse(int frame, const Task& task) const;
   bool is_analysed(int frame) const;
 
+  VideoFrame source_of(int frame, const Task& task) const;
+
   /// The frame's unblended patches, then its fills. `inspection` may be null.
   std::vector<Patch> render(int frame, const VideoFrame& source, Inspection* inspection,
                             const Task& task) const;

@@ -9,7 +9,7 @@
 namespace revisage {
 namespace {
 
-constexpr int analysis_version = 1;
+constexpr int analysis_version = 2;
 constexpr int fewest_frames = 3;     // In fewer, nothing can be seen to stay.
 constexpr int caption_overlap = 25;  // Frames scanned beyond a block, so that a caption at its end is whole.
 constexpr int largest_area = 3'000'000;  // Pixels. A larger mask is inpainted as painted.

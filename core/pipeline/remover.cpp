@@ -59,6 +59,11 @@ bool Remover::is_analysed(int frame) const {
   return !state_->overlays.may_leave_holes(frame, {}) || state_->inpainting.is_analysed(frame);
 }
 
+VideoFrame Remover::source_of(int frame, VideoReader& reader, const Task& task) const {
+  return state_->overlays.may_leave_holes(frame, task) ? state_->inpainting.source_of(frame, task)
+                                                       : reader.read(frame, task);
+}
+
 std::vector<Patch> Remover::render(int frame, const VideoFrame& source, const Task& task) const {
   task.throw_if_stopped();
   if (!state_->is_masked(frame)) return {};

@@ -23,6 +23,9 @@ class Remover {
   void analyse(FrameRange frames, const Task& task) const;
   bool is_analysed(int frame) const;
 
+  /// The decoded frame, from `reader` unless it has to be decoded as a reference anyway.
+  VideoFrame source_of(int frame, VideoReader& reader, const Task& task) const;
+
   /// The fill of one frame, whose decoded picture is `source`. It depends only on the job.
   /// Analyses first if need be. Later patches lie on top of earlier ones.
   std::vector<Patch> render(int frame, const VideoFrame& source, const Task& task) const;

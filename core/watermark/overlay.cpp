@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/image/masked_image.h"
 #include "core/watermark/ink_matte.h"
 #include "core/watermark/ink_search.h"
 #include "core/watermark/pixel_tools.h"
@@ -36,7 +37,7 @@ std::optional<FrameStack> strongest_frames(const FrameStack& stack, const std::v
 /// Where a translucent ink's shape has the ink's pure colour in every frame, unlike the picture beside it.
 cv::Mat1b solid_parts(const FrameStack& stack, const InkShape& shape) {
   const cv::Vec3f colour = shape.ink.tint / std::max(shape.ink.opacity, 0.05F);
-  const cv::Mat3f beside = blurred_where(stack.mean, as_weights(~dilated(shape.pixels, 2)), 4);
+  const cv::Mat3f beside = smooth_fill(masked(stack.mean, dilated(shape.pixels, 2)));
   const auto is_pure = [&](const cv::Vec3f& seen, const cv::Vec3f& picture, float deviation) -> uchar {
     const float expected = (1 - shape.ink.opacity) * length(picture - colour);
     return expected > 0.1F && length(seen - colour) < 0.3F * expected && deviation < 0.02F ? 255 : 0;

@@ -4,6 +4,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/image/masked_image.h"
 #include "core/watermark/ink_shape.h"
 #include "core/watermark/pixel_tools.h"
 #include "core/watermark/rim.h"
@@ -70,7 +71,7 @@ std::array<float, directions> halo_widths(const cv::Mat3f& picture, const cv::Ma
 /// The gaps in `shape` that show neither the motion nor the colours of the picture around it.
 cv::Mat1b painted_gaps(const FrameStack& stack, const cv::Mat1b& shape) {
   const cv::Mat1b filled = with_holes_filled(shape);
-  const cv::Mat3f around = blurred_where(stack.mean, as_weights(~filled), 5);
+  const cv::Mat3f around = smooth_fill(masked(stack.mean, dilated(filled, 2)));
   cv::Mat1i labels;
   std::vector<cv::Vec3f> sums(cv::connectedComponents(filled & ~shape, labels, 4));
   for_each_pixel(shape.size(), [&](cv::Point pixel) {

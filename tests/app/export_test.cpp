@@ -5,6 +5,7 @@
 #include <QTest>
 
 #include "core/base/atomic_file.h"
+#include "core/image/cores.h"
 #include "core/mask/mask_sequences.h"
 #include "core/pipeline/remover.h"
 #include "tests/app/program.h"
@@ -45,10 +46,10 @@ class ExportTest : public QObject {
     const Resources resources{.data_folder = data_folder(), .cache_folder = folder / "cache"};
     const RemovalJob job = box_job(write_clip(folder / "a.mp4", {.frames = 20, .draw = marked_waves}),
                                    {26, 16, 28, 20}, {3, 15});
-    const int threads = cv::getNumThreads();
-    cv::setNumThreads(4);
+    const int threads = core_count();
+    set_core_count(4);
     export_video(job, resources, {.output = folder / "b.mkv", .lossless = true, .segment_frames = 7});
-    cv::setNumThreads(threads);
+    set_core_count(threads);
 
     const Remover remover(job, resources);
     VideoReader source(job.video);

@@ -72,7 +72,8 @@ def make_clip(sample, case, height, seconds, work):
     bar = tall // 5
     mark = [f"drawbox={x + bar}:{y + row * bar}:{width - 2 * bar}:{bar}:white@{case.opacity}:fill" for row in (1, 3)]
     there_and_back = f"fps={RATE},trim=duration={LOOP_SECONDS / 2},split[a][b];[b]reverse[c];[a][c]concat"
-    filters = ",".join([there_and_back, f"scale=-2:{height}", "noise=c0s=4:c0f=t", *mark])
+    # On subsampled chroma, drawbox would blend each sample four times.
+    filters = ",".join([there_and_back, f"scale=-2:{height}", "noise=c0s=4:c0f=t", "format=yuv444p", *mark, "format=yuv420p"])
     loop, clip = work / f"{height}-{case.box}-{case.opacity}.mp4", work / "clip.mp4"
     if not loop.exists():
         subprocess.run(ffmpeg("-i", sample, "-an", "-filter_complex", filters, "-t", LOOP_SECONDS,

@@ -4,6 +4,7 @@
 #include <QTest>
 #include <vector>
 
+#include "core/image/cores.h"
 #include "tests/support/test_registry.h"
 
 namespace {
@@ -27,6 +28,7 @@ int main(int argc, char** argv) {
   for (const char* name : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}) {
     qputenv(name, home.filePath(name).toLocal8Bit());
   }
+  revisage::prepare_thread();
   const QApplication application(argc, argv);
 
   QStringList arguments = QApplication::arguments();

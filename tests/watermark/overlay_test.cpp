@@ -87,6 +87,32 @@ class OverlayTest : public QObject {
     QCOMPARE_GT(cv::PSNR(unblend(trial.overlay->matte, to_ycc(elsewhere), 1), truth, 1), 36);
   }
 
+  void a_thick_white_mark_on_a_light_wall_is_unblended_throughout() {
+    const cv::Rect bar(60, 60, 200, 40);
+    std::vector<cv::Mat3f> ycc;
+    for (int frame = 0; frame < frames; ++frame) {
+      cv::Mat3f picture(landscape(frame, 2) * 0.1 + cv::Scalar::all(0.76));
+      picture.colRange(180 + 3 * frame, picture.cols) -= cv::Scalar::all(0.6);
+      picture(bar) = picture(bar) / 2 + cv::Scalar::all(0.5);
+      ycc.push_back(to_ycc(picture));
+    }
+    const auto overlay =
+        learn_overlay(FrameStack(ycc), Mask::from_box(padded(bar, 16)).within({{}, scene_size}));
+    QVERIFY(overlay && !overlay->matte.empty());
+    QCOMPARE(cv::countNonZero(overlay->hole), 0);
+    QCOMPARE_LT(std::abs(overlay->matte.opacity(80, 100)[0] - 0.5), 0.05);
+  }
+
+  void black_paint_deep_inside_a_plate_is_covered() {
+    cv::Mat1b plate = cv::Mat1b::zeros(scene_size);
+    plate(cv::Rect(60, 30, 200, 120)) = 255;
+    cv::Mat3f picture = landscape(0, 0).setTo(1, plate);
+    const cv::Rect writing(130, 70, 60, 40);
+    picture(writing).setTo(0);
+    plate(writing) = 0;
+    QCOMPARE(cv::countNonZero(with_halo(FrameStack({to_ycc(picture)}), plate)(writing)), writing.area());
+  }
+
   void follows_a_fade() {
     const Trial trial({.fades_in = true, .width = 0.7F}, 9);
     QVERIFY(trial.overlay && !trial.overlay->matte.empty());

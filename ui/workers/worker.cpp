@@ -4,6 +4,8 @@
 #include <QElapsedTimer>
 #include <utility>
 
+#include "core/image/cores.h"
+
 namespace revisage {
 namespace {
 
@@ -63,6 +65,7 @@ bool Worker::is_at_rest() const {
 }
 
 void Worker::serve(const std::stop_token& shutdown) {
+  prepare_thread();
   std::unique_lock lock(mutex_);
   while (wake_.wait(lock, shutdown, [this] { return static_cast<bool>(waiting_); })) {
     Work work = std::exchange(waiting_, nullptr);
