@@ -13,6 +13,8 @@ constexpr int coarse_step =
 constexpr float pinned_weight = 1000;
 constexpr float flow_smoothness = 0.3F;
 constexpr float relight_fading = 0.003F;
+constexpr float exact_misfit = 1e-4F;  // No more than noise and compression.
+constexpr float convincing_gain = 1.1F;
 
 /// `map` holds MeshGuide::follow() for each pixel.
 cv::Mat2f places_in(const cv::Mat3f& map) {
@@ -40,6 +42,25 @@ cv::Mat3f moved_by(const cv::Mat3f& map, const cv::Mat2f& flow, float step) {
       positions_of({}, map.size()), flow);
 }
 
+/// How badly the two pictures' edges and texture agree, whatever their light does.
+float misfit_of(const cv::Mat2f& a, const cv::Mat2f& b) {
+  constexpr int stride = 3;
+  double squares = 0;
+  double total = 1e-6;
+  for (int y = 0; y + stride < a.rows; ++y) {
+    for (int x = y % 2; x + stride < a.cols; x += 2) {
+      const cv::Point here(x, y);
+      for (const cv::Point there : {here + cv::Point(stride, 0), here + cv::Point(0, stride)}) {
+        if (std::min({a(here)[1], a(there)[1], b(here)[1], b(there)[1]}) < 0.9F) continue;
+        const float step = a(there)[0] - a(here)[0] - b(there)[0] + b(here)[0];
+        squares += step * step;
+        ++total;
+      }
+    }
+  }
+  return static_cast<float>(squares / total);
+}
+
 /// Carries `measured` into its gaps, fading to zero where `fading` of it per pixel outweighs the evidence.
 cv::Mat3f spread_out(const MaskedImage& measured, float fading, cv::Size size) {
   MaskedImage coarse = resized(measured, measured.size() / coarse_step);
@@ -64,7 +85,25 @@ Aligner::Aligner(const MeshGuide& guide, const HoleWindow& window, MaskedImage t
     : guide_(guide),
       window_(window),
       target_(std::move(target)),
-      flow_(grey_of(target_), {.smoothness = flow_smoothness}) {}
+      grey_(grey_of(target_)),
+      flow_(grey_, {.smoothness = flow_smoothness}) {}
+
+/// On a plain wall, flow takes a change of light for motion. So it is followed only as far as it makes the
+/// edges agree better.
+void Aligner::refine(const MaskedFrame& source, cv::Mat3f& map, MaskedImage& picture) const {
+  const float step = window_.step();
+  const cv::Mat2f grey = grey_of(picture);
+  const float before = misfit_of(grey_, grey);
+  const float need = ramp(before, exact_misfit, 2 * exact_misfit);
+  if (need == 0) return;
+  const cv::Mat2f flow = flow_.flow_to(grey);
+  const cv::Mat3f moved = moved_by(map, flow, step);
+  const MaskedImage followed = view_through(moved, source, step);
+  const float share = need * ramp(before / (misfit_of(grey_, grey_of(followed)) + 1e-9F), 1, convincing_gain);
+  if (share == 0) return;
+  map = share == 1 ? moved : moved_by(map, cv::Mat2f(flow * share), step);
+  picture = share == 1 ? followed : view_through(map, source, step);
+}
 
 AlignedReference Aligner::align(const Reference& reference, std::shared_ptr<const MaskedFrame> source) const {
   const float step = window_.step();
@@ -72,11 +111,10 @@ AlignedReference Aligner::align(const Reference& reference, std::shared_ptr<cons
   for (int y = 0; y < map.rows; ++y) {
     for (int x = 0; x < map.cols; ++x) map(y, x) = guide_.follow(reference.pairing, {x, y});
   }
+  MaskedImage picture = view_through(map, *source, step);
   // A face's two sides are lit too differently for flow to improve on the mesh.
-  if (!reference.pairing.is_mirror)
-    map = moved_by(map, flow_.flow_to(grey_of(view_through(map, *source, step))), step);
+  if (!reference.pairing.is_mirror) refine(*source, map, picture);
 
-  const MaskedImage picture = view_through(map, *source, step);
   const MaskedImage missed = difference(target_, picture);
   const cv::Mat3f relight = spread_out(missed, relight_fading, window_.size);
   const cv::Mat1f error = map_pixels(

@@ -26,9 +26,13 @@ class Aligner {
   AlignedReference align(const Reference& reference, std::shared_ptr<const MaskedFrame> source) const;
 
  private:
+  /// Corrects `map`, and the `picture` that it gives, by flow.
+  void refine(const MaskedFrame& source, cv::Mat3f& map, MaskedImage& picture) const;
+
   const MeshGuide& guide_;
   const HoleWindow& window_;
   MaskedImage target_;
+  cv::Mat2f grey_;
   FlowSource flow_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "core/image/stored_mat.h"
 #include "core/neural/fine_detail.h"
+#include "core/neural/twin_eye.h"
 
 namespace revisage {
 namespace {
@@ -127,7 +128,7 @@ FilledHole fill_hole(const FaceKit& kit, const nn::Inpainter& networks, const Ho
 
   const Blend coarse = blend(kit, networks, evidence, face, without);
   // What Stage I copied counts as copied, also where Stage II takes it from the back-projection.
-  const cv::Mat3f gates = window.enlarged(map_pixels(
+  cv::Mat3f gates = window.enlarged(map_pixels(
       [](const cv::Vec3f& gate, const cv::Vec2f& inner) {
         return cv::Vec3f(gate[0] + gate[2] * inner[0], gate[1] + gate[2] * inner[1],
                          gate[2] * (1 - inner[0] - inner[1]));
@@ -139,12 +140,23 @@ FilledHole fill_hole(const FaceKit& kit, const nn::Inpainter& networks, const Ho
                            const cv::Vec4f& detail) { return colour + rgb(detail) * shares[gate]; },
                        guess, gates, detail_of(fine, offered, window));
   };
-  for (int gate = 0; const Borrowing* borrowing : {&evidence.borrowed, &evidence.mirrored}) {
-    const auto& [references, fusion] = *borrowing;
-    if (!references.empty()) add_detail(gate, fuse_in_detail(references, fusion, window), fusion.picture);
-    ++gate;
+  const auto in_detail = [&](const Borrowing& from) {
+    return fuse_in_detail(from.references, from.fusion, window);
+  };
+  if (!evidence.borrowed.references.empty())
+    add_detail(0, in_detail(evidence.borrowed), evidence.borrowed.fusion.picture);
+  if (!evidence.faces.empty()) {
+    const MaskedImage mirrored = in_detail(evidence.mirrored);
+    add_detail(1, mirrored, evidence.mirrored.fusion.picture);
+    add_detail(2, fine_face, face);
+    if (const MaskedImage twins = twin_eyes(kit, evidence, mirrored); !twins.empty()) {
+      guess = with_twin_eyes(guess, twins);
+      gates =
+          map_pixels([](const cv::Vec3f& gate,
+                        const cv::Vec4f& twin) { return gate * (1 - twin[3]) + cv::Vec3f(0, twin[3], 0); },
+                     gates, twins);
+    }
   }
-  if (!evidence.faces.empty()) add_detail(2, fine_face, face);
 
   const MaskedImage seen = evidence.frame->read(window.area, 1);
   filled.patch = {window.area,

@@ -13,7 +13,7 @@ namespace revisage {
 namespace {
 
 constexpr int most_inks = 5;
-constexpr double close_mask_share = 0.8;  // Tightening a mask this close gains little, and risks a rim.
+constexpr double close_mask_share = 0.95;  // Tightening a mask this close gains little, and risks a rim.
 
 template <class Keep>
 std::vector<EdgePoint> edges_where(const FrameStack& stack, const cv::Mat1b& where, Keep keep) {

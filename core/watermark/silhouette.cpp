@@ -38,6 +38,14 @@ float shared_step(const std::vector<cv::Vec3f>& steps) {
   return std::max(length(median), lopsided) - doubt;
 }
 
+/// Video keeps colour at half the resolution, so a coloured overlay bleeds further than a grey one.
+float least_halo(const cv::Mat3f& picture, const cv::Mat1b& core) {
+  const cv::Scalar step =
+      cv::mean(picture, core & ~dilated(core, -2)) - cv::mean(picture, dilated(core, 5) & ~dilated(core, 3));
+  const cv::Scalar own = cv::mean(picture, core);
+  return std::min(std::hypot(own[1], own[2]), std::hypot(step[1], step[2])) < 0.08 ? 1 : 2;
+}
+
 std::array<float, directions> halo_widths(const cv::Mat3f& picture, const cv::Mat1b& core) {
   const cv::Mat1f distance = signed_distance(core);
   std::array<Profile, directions> profiles;
@@ -50,9 +58,10 @@ std::array<float, directions> halo_widths(const cv::Mat3f& picture, const cv::Ma
       profile[ring].push_back(sample_at(picture, far) - sample_at(picture, near));
     }
   }
+  const float least_width = least_halo(picture, core);
   std::array<float, directions> widths{};
   for (int direction = 0; direction < directions; ++direction) {
-    widths[direction] = 1;
+    widths[direction] = least_width;
     for (int ring = 1; ring < widest_halo; ++ring) {
       // Far out only a real edge counts, as that of a thick outline does.
       const float least = ring <= widths[direction] ? 0.016F : 0.04F;

@@ -134,6 +134,21 @@ class RemoverTest : public QObject {
     QCOMPARE_LT(cv::norm(result_of(job, 1), unit(truth[1]), cv::NORM_INF, ~hole), 1e-6);
   }
 
+  void a_hidden_eye_looks_where_its_twin_does() {
+    cv::Mat3b picture = testing::talking_head()[0].clone();
+    Landmarker landmarker(testing::shipped_kit().landmark_files);
+    const Landmarks face = main_face(landmarker, StoredFrame(wholly_known(picture))).value();
+    const cv::Point hidden(flat(face[159] + face[145]) / 2);
+    const cv::Point twin(flat(face[386] + face[374]) / 2);
+    cv::circle(picture, twin + cv::Point(4, 0), 2, {0, 255, 0}, cv::FILLED);
+    const cv::Rect box(hidden - cv::Point(26, 22), cv::Size(52, 40));
+    const cv::Mat3f result = result_of(job_for({picture, picture}, {{{0, 1}, box}}), 1);
+    const cv::Moments green = cv::moments(
+        map_pixels([](const cv::Vec3f& colour) -> uchar { return colour[1] > colour[0] + 0.4F; }, result(box)));
+    QCOMPARE_GT(green.m00, 6);
+    QCOMPARE_LT(std::abs(box.x + green.m10 / green.m00 - (hidden.x + 4)), 3.5);
+  }
+
   void a_mark_that_outlasts_its_layer_is_not_borrowed_back() {
     const Pictures truth(9, cv::Mat3b(64, 96, cv::Vec3b(90, 120, 60)));
     RemovalJob job = job_for(truth, {{{0, 8}, {30, 20, 24, 20}}});
@@ -144,6 +159,19 @@ class RemoverTest : public QObject {
   void a_pan_uncovers_the_background() {
     const Pictures truth = panning_scene(30, 1);
     QCOMPARE_GT(psnr_of(job_for(truth, {{{0, 29}, {60, 45, 40, 30}}}), truth, 14), 30);
+  }
+
+  void a_change_of_light_on_a_plain_wall_does_not_bend_a_hidden_edge() {
+    Pictures truth;
+    for (int frame = 0; frame < 8; ++frame) {
+      cv::Mat3b picture(120, 240);
+      picture.forEach([&](cv::Vec3b& pixel, const int* at) {
+        const double light = 14 * std::sin((at[0] + 2.0 * frame) / 14) * std::sin(at[1] / 40.0);
+        pixel = cv::Vec3b::all(cv::saturate_cast<uchar>((at[0] < 60 ? 110 : 190) + light));
+      });
+      truth.push_back(picture);
+    }
+    QCOMPARE_GT(psnr_of(job_for(truth, {{{2, 7}, {20, 48, 200, 24}}}), truth, 5), 36);
   }
 
   void nothing_is_borrowed_across_a_cut_unless_the_scene_returns() {

@@ -162,6 +162,19 @@ class OverlayTest : public QObject {
     QCOMPARE(cv::countNonZero(fills & ~with_halo(FrameStack({to_ycc(picture)}), outline)), 0);
   }
 
+  void a_coloured_overlay_gets_a_wider_halo_than_a_white_one() {
+    cv::Mat1b core = cv::Mat1b::zeros(scene_size);
+    core(cv::Rect(100, 60, 80, 50)) = 255;
+    const auto halo_of = [&](const cv::Scalar& paint) {
+      std::vector<cv::Mat3f> ycc;
+      for (int frame = 0; frame < frames; ++frame)
+        ycc.push_back(to_ycc(landscape(frame, 9).setTo(paint, core)));
+      return 100 - cv::boundingRect(with_halo(FrameStack(ycc), core)).x;
+    };
+    QCOMPARE(halo_of({1, 1, 1}), 1);
+    QCOMPARE(halo_of({0.9, 0, 0.3}), 2);
+  }
+
   void finds_nothing_in_scenery() {
     for (const int speed : {0, 1, 9}) QVERIFY(!Trial({.opacity = 0}, speed).overlay);
   }
