@@ -11,7 +11,7 @@
 namespace revisage::nn {
 
 /// The two trained networks. Cheap to copy, and safe to use from several threads, each of which does its own
-/// arithmetic. On CUDA they run in half precision.
+/// arithmetic.
 class Inpainter {
  public:
   /// Throws an Error if the file is missing or damaged, or the device is not there.
@@ -27,9 +27,13 @@ class Inpainter {
   /// A copy that has had `steps` more steps of training on `examples`. Equal input gives equal weights.
   Inpainter adapted(std::span<const Example> examples, int steps, const Task& task) const;
 
+  /// A copy that also completes each input's mirror image and takes the mean, in twice the time.
+  Inpainter both_ways() const;
+
  private:
   struct State;
   std::shared_ptr<State> state_;
+  bool both_ways_ = false;
 };
 
 }  // namespace revisage::nn

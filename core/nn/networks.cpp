@@ -173,6 +173,16 @@ UvInput UvInput::of(std::span<const Example> examples, at::Device device) {
           stacked_references(examples, uv::reference_trust, 1, device)};
 }
 
+UvInput UvInput::mirror_image() const {
+  return {mirror_of(input),    mirror_of(valid), mirror_of(flipped),    mirror_of(model), mirror_of(base),
+          mirror_of(borrowed), mirror_of(doubt), mirror_of(references), reference_trust};
+}
+
+WindowInput WindowInput::mirror_image() const {
+  return {mirror_of(input), mirror_of(base),       mirror_of(borrowed), mirror_of(mirrored),
+          mirror_of(doubt), mirror_of(references), mirror_of(skin)};
+}
+
 WindowInput WindowInput::of(std::span<const Example> examples, at::Device device) {
   const auto image = [&](const char* name) { return stacked(examples, name, device); };
   const Tensor input = image(window::input);

@@ -10,12 +10,14 @@ struct UvInput {
   Tensor input, valid, flipped, model, base, borrowed, doubt, references, reference_trust;
 
   static UvInput of(std::span<const Example> examples, at::Device device);
+  UvInput mirror_image() const;
 };
 
 struct WindowInput {
   Tensor input, base, borrowed, mirrored, doubt, references, skin;
 
   static WindowInput of(std::span<const Example> examples, at::Device device);
+  WindowInput mirror_image() const;
 };
 
 /// Both networks weigh the pictures that they are offered, pixel by pixel, and add a correction of their own.

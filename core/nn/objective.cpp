@@ -49,19 +49,20 @@ Batch Batch::of(std::span<const Example> examples, at::Device device) {
 
 void Batch::augment(std::mt19937_64& random) {
   const Tensor matrices = random_colour_matrices(truth.size(0), random).to(truth.device());
-  const bool mirror = random() % 2 == 0;
   for (Tensor* image :
        {&uv.input, &uv.flipped, &uv.model, &uv.base, &uv.borrowed, &uv.references, &uv_truth, &window.input,
         &window.base, &window.borrowed, &window.mirrored, &window.references, &truth}) {
     if (!image->defined()) continue;
     const Tensor colour = weighted_colour(*image).flatten(-2);
     colour.copy_(at::matmul(image->dim() == 5 ? matrices.unsqueeze(1) : matrices, colour));
-    if (mirror) *image = image->flip(-1);
   }
-  for (Tensor* image : {&uv.valid, &uv.doubt, &uv_places, &window.doubt, &window.skin}) {
-    if (mirror && image->defined()) *image = image->flip(-1);
-  }
-  if (mirror && has_face()) uv_places.select(1, 0).neg_();
+  if (random() % 2 == 0) mirror();
+}
+
+void Batch::mirror() {
+  *this = {uv.mirror_image(), window.mirror_image(), mirror_of(uv_truth), mirror_of(uv_places),
+           mirror_of(truth)};
+  if (has_face()) uv_places.select(1, 0).neg_();
 }
 
 Outcome run_batch(Weights& weights, const NetworkSettings& settings, const Batch& batch,

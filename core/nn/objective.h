@@ -20,6 +20,7 @@ struct Batch {
 
   /// Mirrors the batch half of the time, and gives each example other colours.
   void augment(std::mt19937_64& random);
+  void mirror();
 };
 
 struct Outcome {

@@ -28,6 +28,10 @@ StoredTensor stored_image(const Tensor& channels_rows_columns);
 Tensor stacked_references(std::span<const Example> examples, std::string_view name, std::int64_t rows,
                           at::Device device);
 
+inline Tensor mirror_of(const Tensor& images) {
+  return images.defined() ? images.flip(-1) : images;
+}
+
 /// The parts of masked images, whose channels are the third dimension from the end.
 inline Tensor weighted_colour(const Tensor& masked) {
   return masked.narrow(-3, 0, 3);

@@ -8,10 +8,10 @@
 namespace revisage {
 namespace {
 
-constexpr int adaptation_version = 1;
+constexpr int adaptation_version = 2;
 constexpr int stretch_length = 4 * chunk_length;
-constexpr int example_count = 48;
-constexpr int step_count = 24;
+constexpr int example_count = 80;
+constexpr int step_count = 40;
 constexpr int example_references = 6;
 
 }  // namespace
@@ -66,13 +66,17 @@ nn::Inpainter AdaptedNetworks::adapt(FrameRange stretch, const Task& task) const
 nn::Inpainter AdaptedNetworks::at(int frame, const Task& task) const {
   if (job_.quality != Quality::best) return load_inpainter(resources_);
   const FrameRange stretch = stretch_of(frame);
-  return *adapted_.get(stretch.first, task, [&] {
-    const Hash key = key_of(stretch);
-    if (const auto stored = cache_.load(key)) return nn::Inpainter::from_file(*stored, resources_.device);
-    const nn::Inpainter networks = adapt(stretch, task.silent());
-    cache_.store(key, networks.stored());
-    return networks;
-  });
+  return adapted_
+      .get(stretch.first, task,
+           [&] {
+             const Hash key = key_of(stretch);
+             if (const auto stored = cache_.load(key))
+               return nn::Inpainter::from_file(*stored, resources_.device);
+             const nn::Inpainter networks = adapt(stretch, task.silent());
+             cache_.store(key, networks.stored());
+             return networks;
+           })
+      ->both_ways();
 }
 
 bool AdaptedNetworks::is_ready(int frame) const {

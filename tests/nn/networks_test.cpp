@@ -171,6 +171,20 @@ class NetworksTest : public QObject {
     QCOMPARE(value(attention[2][2]), 0.0F);
   }
 
+  void both_ways_gives_a_mirror_image_the_mirrored_result() {
+    const Inpainter inpainter = Inpainter::load(folder_ / "whole", Device::cpu).both_ways();
+    const Example example = made_up_example();
+    Example mirrored;
+    for (const auto& [name, tensor] : example.tensors)
+      mirrored.tensors[name] = to_stored(from_stored(tensor).flip(1));
+    const auto apart = [](const Example& a, const Example& b, const char* name) {
+      return value((from_stored(a.tensors.at(name)) - from_stored(b.tensors.at(name)).flip(1)).abs().max());
+    };
+    QCOMPARE(apart(inpainter.complete_uv(example), inpainter.complete_uv(mirrored), uv::output), 0.0F);
+    QCOMPARE(apart(inpainter.refine_window(example), inpainter.refine_window(mirrored), window::output),
+             0.0F);
+  }
+
   void the_device_check_finds_the_cpu_equal_to_itself() {
     const DeviceCheck check = check_device(folder_ / "whole", folder_ / "pack", Device::cpu, 2);
     QCOMPARE_LT(check.largest_difference, 1e-4);

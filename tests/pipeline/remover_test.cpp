@@ -143,8 +143,8 @@ class RemoverTest : public QObject {
     cv::circle(picture, twin + cv::Point(4, 0), 2, {0, 255, 0}, cv::FILLED);
     const cv::Rect box(hidden - cv::Point(26, 22), cv::Size(52, 40));
     const cv::Mat3f result = result_of(job_for({picture, picture}, {{{0, 1}, box}}), 1);
-    const cv::Moments green = cv::moments(
-        map_pixels([](const cv::Vec3f& colour) -> uchar { return colour[1] > colour[0] + 0.4F; }, result(box)));
+    const cv::Moments green = cv::moments(map_pixels(
+        [](const cv::Vec3f& colour) -> uchar { return colour[1] > colour[0] + 0.4F; }, result(box)));
     QCOMPARE_GT(green.m00, 6);
     QCOMPARE_LT(std::abs(box.x + green.m10 / green.m00 - (hidden.x + 4)), 3.5);
   }
