@@ -42,23 +42,44 @@ cv::Mat3f moved_by(const cv::Mat3f& map, const cv::Mat2f& flow, float step) {
       positions_of({}, map.size()), flow);
 }
 
-/// How badly the two pictures' edges and texture agree, whatever their light does.
-float misfit_of(const cv::Mat2f& a, const cv::Mat2f& b) {
+/// How badly the two pictures' edges and texture agree in each coarse cell, whatever their light does.
+MaskedImage misfit_of(const cv::Mat2f& a, const cv::Mat2f& b) {
   constexpr int stride = 3;
-  double squares = 0;
-  double total = 1e-6;
+  constexpr float pairs_in_a_cell = coarse_step * coarse_step;
+  MaskedImage cells = MaskedImage::zeros(a.size() / coarse_step);
   for (int y = 0; y + stride < a.rows; ++y) {
     for (int x = y % 2; x + stride < a.cols; x += 2) {
       const cv::Point here(x, y);
       for (const cv::Point there : {here + cv::Point(stride, 0), here + cv::Point(0, stride)}) {
         if (std::min({a(here)[1], a(there)[1], b(here)[1], b(there)[1]}) < 0.9F) continue;
         const float step = a(there)[0] - a(here)[0] - b(there)[0] + b(here)[0];
-        squares += step * step;
-        ++total;
+        cells((y + 1) / coarse_step, (x + 1) / coarse_step) +=
+            with_weight({step * step, 0, 0}, 1 / pairs_in_a_cell);
       }
     }
   }
-  return static_cast<float>(squares / total);
+  return cells;
+}
+
+float mean_of(const MaskedImage& misfit) {
+  const cv::Scalar sum = cv::sum(misfit);
+  return static_cast<float>(sum[0] / (sum[3] + 1e-6));
+}
+
+/// For each coarse cell, 0 where the misfit nearby has grown much, and 1 where it has not.
+cv::Mat1f harmless_share(const MaskedImage& before, const MaskedImage& after) {
+  MaskedImage both = map_pixels(
+      [](const cv::Vec4f& was, const cv::Vec4f& is) {
+        return with_weight({unweighted(was)[0], unweighted(is)[0], 0}, std::min(was[3], is[3]));
+      },
+      before, after);
+  cv::blur(both, both, {5, 5});
+  cv::Mat1f share = map_pixels(
+      [](const cv::Vec3f& misfits) { return ramp(misfits[1] / (misfits[0] + 3 * exact_misfit), 2.4F, 1.2F); },
+      smooth_fill(both));
+  cv::erode(share, share, cv::Mat());
+  cv::blur(share, share, {3, 3});
+  return share;
 }
 
 /// Carries `measured` into its gaps, fading to zero where `fading` of it per pixel outweighs the evidence.
@@ -88,21 +109,28 @@ Aligner::Aligner(const MeshGuide& guide, const HoleWindow& window, MaskedImage t
       grey_(grey_of(target_)),
       flow_(grey_, {.smoothness = flow_smoothness}) {}
 
-/// On a plain wall, flow takes a change of light for motion. So it is followed only as far as it makes the
-/// edges agree better.
+/// On a plain wall flow takes a change of light for motion, and it drags still things along with busy ones.
+/// So it is followed only as far as it makes the edges agree better.
 void Aligner::refine(const MaskedFrame& source, cv::Mat3f& map, MaskedImage& picture) const {
   const float step = window_.step();
   const cv::Mat2f grey = grey_of(picture);
-  const float before = misfit_of(grey_, grey);
-  const float need = ramp(before, exact_misfit, 2 * exact_misfit);
+  const MaskedImage before = misfit_of(grey_, grey);
+  const float need = ramp(mean_of(before), exact_misfit, 2 * exact_misfit);
   if (need == 0) return;
   const cv::Mat2f flow = flow_.flow_to(grey);
   const cv::Mat3f moved = moved_by(map, flow, step);
   const MaskedImage followed = view_through(moved, source, step);
-  const float share = need * ramp(before / (misfit_of(grey_, grey_of(followed)) + 1e-9F), 1, convincing_gain);
-  if (share == 0) return;
-  map = share == 1 ? moved : moved_by(map, cv::Mat2f(flow * share), step);
-  picture = share == 1 ? followed : view_through(map, source, step);
+  const MaskedImage after = misfit_of(grey_, grey_of(followed));
+  const float worth = need * ramp(mean_of(before) / (mean_of(after) + 1e-9F), 1, convincing_gain);
+  if (worth == 0) return;
+  const cv::Mat1f share(harmless_share(before, after) * worth);
+  if (cv::norm(1 - share, cv::NORM_INF) < 0.01) {
+    map = moved;
+    picture = followed;
+    return;
+  }
+  map = moved_by(map, map_pixels(std::multiplies(), flow, cv::Mat1f(resized(share, flow.size()))), step);
+  picture = view_through(map, source, step);
 }
 
 AlignedReference Aligner::align(const Reference& reference, std::shared_ptr<const MaskedFrame> source) const {

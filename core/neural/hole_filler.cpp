@@ -4,6 +4,7 @@
 
 #include "core/image/stored_mat.h"
 #include "core/neural/fine_detail.h"
+#include "core/neural/plain_ground.h"
 #include "core/neural/twin_eye.h"
 
 namespace revisage {
@@ -54,9 +55,8 @@ Blend blend_by_rule(const HoleEvidence& evidence, const MaskedImage& face, const
   return {over(evidence.input, picture), gates};
 }
 
-Blend blend(const FaceKit& kit, const nn::Inpainter& networks, const HoleEvidence& evidence,
+Blend blend(const nn::Inpainter& networks, const HoleEvidence& evidence, nn::Example example,
             const MaskedImage& face, const Ablation& without) {
-  nn::Example example = window_input(kit, evidence);
   if (without.networks) return blend_by_rule(evidence, face, stored_mat(example, nn::window::skin, CV_32F));
   example.tensors[nn::window::face] = to_stored(face);
   const nn::Example result = networks.refine_window(example);
@@ -126,14 +126,17 @@ FilledHole fill_hole(const FaceKit& kit, const nn::Inpainter& networks, const Ho
     filled.faces.push_back(std::move(tensors));
   }
 
-  const Blend coarse = blend(kit, networks, evidence, face, without);
+  nn::Example offered = window_input(kit, evidence);
+  const cv::Mat1f skin = stored_mat(offered, nn::window::skin, CV_32F).clone();
+  const Blend coarse = blend(networks, evidence, std::move(offered), face, without);
   // What Stage I copied counts as copied, also where Stage II takes it from the back-projection.
-  cv::Mat3f gates = window.enlarged(map_pixels(
+  const cv::Mat3f coarse_gates = map_pixels(
       [](const cv::Vec3f& gate, const cv::Vec2f& inner) {
         return cv::Vec3f(gate[0] + gate[2] * inner[0], gate[1] + gate[2] * inner[1],
                          gate[2] * (1 - inner[0] - inner[1]));
       },
-      coarse.gates, face_gates));
+      coarse.gates, face_gates);
+  cv::Mat3f gates = window.enlarged(coarse_gates);
   cv::Mat3f guess = window.enlarged(coarse.picture);
   const auto add_detail = [&](int gate, const MaskedImage& fine, const MaskedImage& offered) {
     guess = map_pixels([&](const cv::Vec3f& colour, const cv::Vec3f& shares,
@@ -158,10 +161,13 @@ FilledHole fill_hole(const FaceKit& kit, const nn::Inpainter& networks, const Ho
     }
   }
 
+  guess = kept_plain(with_invented_background(guess, evidence), evidence,
+                     map_pixels([](const cv::Vec3f& gate) { return gate[0]; }, coarse_gates), skin);
+
   const MaskedImage seen = evidence.frame->read(window.area, 1);
   filled.patch = {window.area,
-                  with_grain(seamless_fill(seen, with_invented_background(guess, evidence)), seen,
-                             single_source_share(evidence, gates), evidence.frame_number + 1),
+                  with_grain(seamless_fill(seen, guess), seen, single_source_share(evidence, gates),
+                             evidence.frame_number + 1),
                   cv::Mat1f(window.hole / 255),
                   map_pixels(
                       [](uchar hole, const cv::Vec3f& gate) {

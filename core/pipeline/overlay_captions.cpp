@@ -97,7 +97,7 @@ std::vector<int> unexplained_frames(const TextScan& scan, int first) {
     for (int frame = text.frames.first; frame <= text.frames.last; ++frame)
       rest[frame - first] -= 1.3F * sizes.back();
   }
-  const float limit = 1.5F * std::max(quantile(rest, 0.6), 0.F) + 0.25F * quantile(sizes, 0.5);
+  const float limit = 1.5F * std::max(quantile(rest, 0.6), 0.F) + 0.08F * quantile(sizes, 0.5);
   std::vector<int> frames;
   for (int index = 0; index < std::ssize(rest); ++index) {
     if (rest[index] > limit) frames.push_back(first + index);

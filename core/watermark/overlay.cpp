@@ -145,6 +145,23 @@ cv::Mat1b opaque_cover(const FrameStack& stack, const cv::Mat1b& mask, const cv:
   return (cover | (hulls & ~running_on) | parts_touching(hulls, core & dilated(hulls, -3))) & mask;
 }
 
+/// A line of the scene may have a caption's colour. It runs out of the mask, and stays when the caption goes.
+cv::Mat1b lasting_lines(const FrameStack& stack, const cv::Mat1b& mask, const cv::Mat1b& core,
+                        const std::vector<cv::Mat3f>& without) {
+  cv::Mat1b lines = cv::Mat1b::zeros(mask.size());
+  if (without.empty()) return lines;
+  cv::Mat1i labels;
+  const int count = cv::connectedComponents(parts_touching(core, ~dilated(mask, -2)), labels);
+  for (int label = 1; label < count; ++label) {
+    const cv::Mat1b part(labels == label);
+    const auto shows_it = [&](const cv::Mat3f& frame) {
+      return cv::norm(frame, stack.mean, cv::NORM_L1, part) < 0.08 * cv::countNonZero(part);
+    };
+    if (std::ranges::all_of(without, shows_it)) lines |= part;
+  }
+  return lines;
+}
+
 /// Closes the small islands of a cover: they may be more of the overlay, and one speck spoils the fill around
 /// it.
 cv::Mat1b without_specks(const cv::Mat1b& cover) {
@@ -163,6 +180,7 @@ std::optional<Overlay> overlay_of(const FrameStack& stack, const cv::Mat1b& mask
   // Only a dense ink can explain a pixel that stands still while the picture moves.
   if (!peeling.matte().empty()) frozen &= channel_of(peeling.matte().opacity, 0) < 0.5;
   core |= frozen;
+  core &= ~lasting_lines(stack, mask, core, without);
   const cv::Mat1b body = core | peeling.translucent();
   if (!fills_the_mask(body, mask)) return std::nullopt;
 

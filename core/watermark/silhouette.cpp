@@ -77,9 +77,18 @@ std::array<float, directions> halo_widths(const cv::Mat3f& picture, const cv::Ma
   return smoothed;
 }
 
+/// An outline that the frame cuts off is closed along the frame's edge.
+cv::Mat1b closed_at_the_edges(const cv::Mat1b& shape) {
+  cv::Mat1b closed = shape.clone();
+  for (const cv::Mat1b& edge :
+       {closed.row(0), closed.row(shape.rows - 1), closed.col(0), closed.col(shape.cols - 1)})
+    edge(cv::boundingRect(edge)) = 255;
+  return closed;
+}
+
 /// The gaps in `shape` that show neither the motion nor the colours of the picture around it.
 cv::Mat1b painted_gaps(const FrameStack& stack, const cv::Mat1b& shape) {
-  const cv::Mat1b filled = with_holes_filled(shape);
+  const cv::Mat1b filled = with_holes_filled(closed_at_the_edges(shape));
   const cv::Mat3f around = smooth_fill(masked(stack.mean, dilated(filled, 2)));
   cv::Mat1i labels;
   std::vector<cv::Vec3f> sums(cv::connectedComponents(filled & ~shape, labels, 4));

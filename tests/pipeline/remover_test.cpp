@@ -174,6 +174,17 @@ class RemoverTest : public QObject {
     QCOMPARE_GT(psnr_of(job_for(truth, {{{2, 7}, {20, 48, 200, 24}}}), truth, 5), 36);
   }
 
+  void a_caption_band_under_a_moving_picture_stays_plain() {
+    Pictures truth;
+    for (int frame = 0; frame < 10; ++frame) {
+      truth.push_back(testing::talking_head()[4 * frame].clone());
+      truth.back().rowRange(186, 190).setTo(255);
+      truth.back().rowRange(190, 224).setTo(30);
+    }
+    const RemovalJob job = job_for(truth, {{{0, 4}, {40, 198, 110, 20}}, {{5, 9}, {80, 198, 110, 20}}});
+    for (const int frame : {2, 7}) QCOMPARE_GT(psnr_of(job, truth, frame), 45);
+  }
+
   void nothing_is_borrowed_across_a_cut_unless_the_scene_returns() {
     const cv::Mat3b room = panning_scene(1, 1)[0];
     Pictures truth(18, room);

@@ -113,6 +113,37 @@ class OverlayTest : public QObject {
     QCOMPARE(cv::countNonZero(with_halo(FrameStack({to_ycc(picture)}), plate)(writing)), writing.area());
   }
 
+  void a_plate_that_the_frame_cuts_off_is_covered_within_its_outline() {
+    const cv::Rect inside(0, 62, 118, 46);
+    cv::Mat1b outline = cv::Mat1b::zeros(scene_size);
+    outline(cv::Rect(0, 60, 120, 50)) = 255;
+    outline(inside) = 0;
+    cv::Mat3f picture = landscape(0, 0).setTo(0, outline);
+    picture(inside).setTo(1);
+    QCOMPARE(cv::countNonZero(with_halo(FrameStack({to_ycc(picture)}), outline)(inside)), inside.area());
+  }
+
+  void a_line_of_a_captions_colour_is_left_if_it_outlasts_it() {
+    const DrawnOverlay caption({.opacity = 1, .width = 0.7F}, scene_size, frames);
+    const cv::Rect box = caption.box(0);
+    const cv::Rect line(0, box.y - 14, scene_size.width, 4);
+    std::vector<cv::Mat3f> with;
+    std::vector<cv::Mat3f> without;
+    for (int frame = 0; frame < frames; ++frame) {
+      cv::Mat3f picture(landscape(frame, 9) / 2);
+      picture(line).setTo(1);
+      without.push_back(to_ycc(picture));
+      cv::Mat3f boxed = picture(box);
+      caption.draw(frame, boxed);
+      with.push_back(to_ycc(picture));
+    }
+    const auto overlay =
+        learn_overlay(FrameStack(with), Mask::from_box(padded(box, 20)).within({{}, scene_size}), without);
+    QVERIFY(overlay);
+    QCOMPARE_LT(cv::norm(caption.coverage(), cv::NORM_INF, ~overlay->hole(box)), 0.25);
+    QCOMPARE(cv::countNonZero(overlay->hole(line)), 0);
+  }
+
   void follows_a_fade() {
     const Trial trial({.fades_in = true, .width = 0.7F}, 9);
     QVERIFY(trial.overlay && !trial.overlay->matte.empty());
