@@ -38,12 +38,11 @@ float shared_step(const std::vector<cv::Vec3f>& steps) {
   return std::max(length(median), lopsided) - doubt;
 }
 
-/// Video keeps colour at half the resolution, so a coloured overlay bleeds further than a grey one.
+/// Video keeps colour at half the resolution, so a step in colour bleeds further than one in brightness.
 float least_halo(const cv::Mat3f& picture, const cv::Mat1b& core) {
   const cv::Scalar step =
       cv::mean(picture, core & ~dilated(core, -2)) - cv::mean(picture, dilated(core, 5) & ~dilated(core, 3));
-  const cv::Scalar own = cv::mean(picture, core);
-  return std::min(std::hypot(own[1], own[2]), std::hypot(step[1], step[2])) < 0.08 ? 1 : 2;
+  return std::hypot(step[1], step[2]) < 0.05 ? 1 : 2;
 }
 
 std::array<float, directions> halo_widths(const cv::Mat3f& picture, const cv::Mat1b& core) {
@@ -126,6 +125,15 @@ bool is_plain_around(const FrameStack& stack, const cv::Mat1b& shape) {
   return 3 * plain > 2 * std::ssize(around);
 }
 
+/// Pixels just outside the cover that are unlike the picture beyond them: a shadow's corners, or bled colour.
+cv::Mat1b strays_beside(const FrameStack& stack, const cv::Mat1b& cover) {
+  const cv::Mat1b near = dilated(cover, 2);
+  const auto is_unlike = [](const cv::Vec3f& colour, const cv::Vec3f& beyond) -> uchar {
+    return length((colour - beyond).mul({1, 4, 4})) > 0.07F ? 255 : 0;
+  };
+  return map_pixels(is_unlike, stack.mean, smooth_fill(masked(stack.mean, near))) & near & ~cover;
+}
+
 cv::Mat1b chains_of(const std::vector<EdgePoint>& points, cv::Size size) {
   cv::Mat1b chains = cv::Mat1b::zeros(size);
   for (const EdgePoint& point : points) chains(nearest_pixel(point.position, size)) = 255;
@@ -151,6 +159,8 @@ cv::Mat1b with_halo(const FrameStack& stack, const cv::Mat1b& core) {
   // A soft shadow has no step large enough to end the halo on.
   if (const auto shadow = find_shadow(stack.mean, solid, 1.2F))
     grown |= channel_of(shadow->opacity, 0) > 0.04;
+  grown |= dilated(strays_beside(stack, grown), 1);
+  grown = dilated(dilated(grown, 2), -2);  // Compression fills the slits between strokes with ringing.
   return grown | painted_gaps(stack, grown);
 }
 

@@ -193,17 +193,30 @@ class OverlayTest : public QObject {
     QCOMPARE(cv::countNonZero(fills & ~with_halo(FrameStack({to_ycc(picture)}), outline)), 0);
   }
 
-  void a_coloured_overlay_gets_a_wider_halo_than_a_white_one() {
+  void a_step_in_colour_gets_a_wider_halo() {
     cv::Mat1b core = cv::Mat1b::zeros(scene_size);
     core(cv::Rect(100, 60, 80, 50)) = 255;
     const auto halo_of = [&](const cv::Scalar& paint) {
       std::vector<cv::Mat3f> ycc;
-      for (int frame = 0; frame < frames; ++frame)
-        ycc.push_back(to_ycc(landscape(frame, 9).setTo(paint, core)));
+      for (const float grey : {0.3F, 0.4F})
+        ycc.push_back(to_ycc(cv::Mat3f(scene_size, cv::Vec3f::all(grey)).setTo(paint, core)));
       return 100 - cv::boundingRect(with_halo(FrameStack(ycc), core)).x;
     };
     QCOMPARE(halo_of({1, 1, 1}), 1);
     QCOMPARE(halo_of({0.9, 0, 0.3}), 2);
+  }
+
+  void the_corner_of_a_hard_shadow_is_covered() {
+    cv::Mat1b core = cv::Mat1b::zeros(scene_size);
+    const cv::Rect stroke(100, 60, 8, 40);
+    core(stroke) = 255;
+    std::vector<cv::Mat3f> ycc;
+    for (const float grey : {0.5F, 0.6F}) {
+      cv::Mat3f picture(scene_size, cv::Vec3f::all(grey));
+      picture(stroke + cv::Point(2, 2)).setTo(0);
+      ycc.push_back(to_ycc(picture.setTo(1, core)));
+    }
+    QCOMPARE(cv::countNonZero(with_halo(FrameStack(ycc), core)(stroke + cv::Point(2, 2))), stroke.area());
   }
 
   void finds_nothing_in_scenery() {

@@ -59,6 +59,7 @@ void ExportsPanel::refresh() {
         QStringList{to_qt(job.settings.output.filename()), state_of(job), job.remarks}.join('\n').trimmed());
     item->setToolTip(plain_tooltip(to_qt(job.settings.output)));
   }
+  if (list_->currentRow() < 0 && !all.empty()) list_->setCurrentRow(0);
   cancel_->setEnabled(list_->currentRow() >= 0 && !all[list_->currentRow()].is_over());
   clear_->setEnabled(std::ranges::any_of(all, &ExportJob::is_over));
 }

@@ -12,9 +12,8 @@ namespace revisage {
 using State = ExportJob::State;
 
 ExportJobs::ExportJobs() {
-  connect(&worker_, &Worker::progressed, this, [this](const QString& stage, int done, int total) {
-    show(tr("Export: %1").arg(stage), done, total);
-  });
+  connect(&worker_, &Worker::progressed, this,
+          [this](const QString& stage, int done, int total) { show(stage, done, total); });
   connect(&worker_, &Worker::failed, this,
           [this](const QString& message) { finish(State::failed, message); });
   connect(this, &Activity::pause_changed, &worker_, &Worker::set_paused);
