@@ -94,7 +94,9 @@ cv::Mat1f FrontalView::face_share() const {
 
 FaceWarp::FaceWarp(const KeyPoints& points, const FrontalView& view)
     : size_(view.size()), in_view_(in_plane(reference_shape, view.from_shape())) {
-  const Affine picture_from_shape = Affine::fitted(reference_shape, {points.begin(), points.end()});
+  KeyPoints on_the_shape;
+  std::copy_n(reference_shape.begin(), on_the_shape.size(), on_the_shape.begin());
+  const Affine picture_from_shape = Affine::fitted(on_the_shape, points);
   in_picture_ = in_plane(reference_shape, picture_from_shape);
   std::ranges::transform(points, in_picture_.begin(), [](cv::Point2f point) { return cv::Point3f(point); });
   step_ = picture_from_shape.scale() / view.eye_distance;
