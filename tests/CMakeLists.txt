@@ -43,6 +43,7 @@ target_compile_options(editor_driver PUBLIC -O1)
 revisage_tests(editor editor_driver)
 target_sources(test_editor PRIVATE watermark/scenes.cpp)
 add_dependencies(test_editor revisage)
-add_executable(editor_benchmark EXCLUDE_FROM_ALL editor_benchmark/editor_benchmark.cpp)
+add_executable(editor_benchmark EXCLUDE_FROM_ALL editor_benchmark/editor_benchmark.cpp
+                                                 editor_benchmark/preview_benchmark.cpp)
 target_link_libraries(editor_benchmark PRIVATE editor_driver)
 revisage_use_moc(editor_benchmark)

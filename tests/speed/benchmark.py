@@ -1,11 +1,13 @@
 """Times `revisage remove` beside ffmpeg's delogo filter, which does little but decode and encode.
 
-Prints a Markdown table of wall time, the ratio to delogo, peak memory, and the time in each stage.
+Prints a Markdown table of wall time, the ratio to delogo, peak memory, the time in each stage, and the time
+that the editor takes to preview every frame.
 """
 
 import argparse
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -82,22 +84,33 @@ def make_clip(sample, case, height, seconds, work):
     return clip, box
 
 
+def preview_seconds(build, clip, box, masked, options):
+    names = ["CLIP", "X", "Y", "W", "H", "FIRST", "LAST", "OPTIONS"]
+    values = [clip, *box, *masked, " ".join(options)]
+    environment = os.environ | {f"PREVIEW_{name}": str(value) for name, value in zip(names, values, strict=True)}
+    output = subprocess.run([build / "bin/editor_benchmark", "PreviewBenchmark"], env=environment, check=True,
+                            capture_output=True, text=True).stdout
+    return float(re.search(r"seconds (\S+)", output)[1])
+
+
 def run_case(settings, name, size, seconds, work):
     case = CASES[name]
     seconds *= 6 if case.copies else 1
     sample = settings.build / "share/revisage/samples/single_face.mp4"
     clip, box = make_clip(sample, case, HEIGHTS[size], seconds, work)
     frames = seconds * RATE
-    how = (["--range", f"{frames // 2}:{frames // 2 + frames // 12 - 1}"] if case.copies
+    masked = (frames // 2, frames // 2 + frames // 12 - 1) if case.copies else (0, frames - 1)
+    how = (["--range", "{}:{}".format(*masked)] if case.copies
            else ["--codec", "h264", "--crf", "18", "--preset", settings.preset])
     with tempfile.TemporaryDirectory(dir=work) as cache:
         ours = measure([settings.build / "bin/revisage", "remove", clip, "--box", ",".join(map(str, box)),
                         *case.options, *how, "--cache", cache, "--progress", "json", "--overwrite", "-o", work / "a.mp4"])
-    ratios = "| |"
+    ratios = "| | |"
     if not settings.alone:
         floor = measure(ffmpeg("-i", clip, "-vf", "delogo={}:{}:{}:{}".format(*box), "-c:v", "libx264",
                                "-crf", 18, "-preset", settings.preset, work / "b.mp4"))
         ratios = f"{ours.seconds / floor.seconds:.2f} | {ours.cpu_seconds / floor.cpu_seconds:.2f} |"
+        ratios += f" {preview_seconds(settings.build, clip, box, masked, case.options):.1f} |"
     stages = ", ".join(f"{stage} {spent:.1f}" for stage, spent in ours.stages.items() if spent >= 0.05)
     print(f"| {name} | {size} | {seconds} | {ours.seconds:.1f} | {ours.cpu_seconds:.1f} | {ratios} "
           f"{ours.megabytes:.0f} | {stages} |", flush=True)
@@ -110,10 +123,10 @@ def main():
     parser.add_argument("--sizes", nargs="+", choices=HEIGHTS, default=list(HEIGHTS))
     parser.add_argument("--seconds", nargs="+", type=int, default=[10], help="clip lengths; smart takes six times as long")
     parser.add_argument("--preset", default="fast", help="x264's, for both programs")
-    parser.add_argument("--alone", action="store_true", help="do not run delogo")
+    parser.add_argument("--alone", action="store_true", help="run neither delogo nor the editor")
     settings = parser.parse_args()
-    print("| Case | Size | Clip, s | Wall, s | CPU, s | Wall / delogo | CPU / delogo | Peak, MB | Stages, s |")
-    print("| --- " * 9 + "|")
+    print("| Case | Size | Clip, s | Wall, s | CPU, s | Wall / delogo | CPU / delogo | Editor, s | Peak, MB | Stages, s |")
+    print("| --- " * 10 + "|")
     with tempfile.TemporaryDirectory(dir=settings.build) as work:
         for size in settings.sizes:
             for name in settings.cases:
