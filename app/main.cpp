@@ -63,6 +63,7 @@ int main(int argc, char** argv) try {
   // Each frame frees and takes the same large images again, and fresh pages from the system are slow.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  mallopt(M_TOP_PAD, 32 << 20);
 #endif
   // Idle OpenMP threads would otherwise spin, on cores that rendering and encoding need.
   if (!qEnvironmentVariableIsSet("OMP_WAIT_POLICY")) qputenv("OMP_WAIT_POLICY", "passive");

@@ -3,6 +3,7 @@
 #include <limits>
 #include <span>
 
+#include <opencv2/core/hal/intrin.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include "core/image/pixels.h"
@@ -26,6 +27,32 @@ cv::Rect reach_of(const cv::Mat2f& positions, int shrink, cv::Size frame) {
   };
   return {cv::Point(cell(low.x, -2, frame.width), cell(low.y, -2, frame.height)),
           cv::Point(cell(high.x, 4, frame.width), cell(high.y, 4, frame.height))};
+}
+
+/// Catmull-Rom lookup. Beside a gap or the edge it is bilinear, so that nothing overshoots.
+CV_ALWAYS_INLINE cv::Vec4f sample_sharply(const MaskedImage& image, cv::Point2f at) {
+  if (!(at.x >= 1 && at.y >= 1 && at.x < image.cols - 2 && at.y < image.rows - 2)) return sample(image, at);
+  using Lanes = cv::v_float32x4;
+  const auto weights = [](float share) {
+    const Lanes t = cv::v_setall_f32(share);
+    const Lanes higher = cv::v_fma(Lanes(-0.5F, 1.5F, -1.5F, 0.5F), t, Lanes(1, -2.5F, 2, -0.5F));
+    return cv::v_fma(cv::v_fma(higher, t, Lanes(-0.5F, 0, 0.5F, 0)), t, Lanes(0, 1, 0, 0));
+  };
+  const auto mixed = [](const Lanes& shares, const auto& value) {
+    return cv::v_add(cv::v_fma(value(0), cv::v_broadcast_element<0>(shares),
+                               cv::v_mul(value(1), cv::v_broadcast_element<1>(shares))),
+                     cv::v_fma(value(2), cv::v_broadcast_element<2>(shares),
+                               cv::v_mul(value(3), cv::v_broadcast_element<3>(shares))));
+  };
+  const int x = static_cast<int>(at.x);
+  const int y = static_cast<int>(at.y);
+  const Lanes across = weights(at.x - x);
+  cv::Vec4f sum;
+  cv::v_store(sum.val, mixed(weights(at.y - y), [&](int row) {
+                const cv::Vec4f* pixels = image[y + row - 1] + x - 1;
+                return mixed(across, [&](int column) { return cv::v_load(pixels[column].val); });
+              }));
+  return std::abs(sum[3] - 1) < 1e-3F ? sum : sample(image, at);
 }
 
 }  // namespace

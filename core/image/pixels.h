@@ -56,26 +56,6 @@ CV_ALWAYS_INLINE Pixel sample(const cv::Mat_<Pixel>& image, cv::Point2f at) {
   return upper + (lower - upper) * down;
 }
 
-/// Catmull-Rom lookup in a MaskedImage. Beside a gap or the edge it is bilinear, so that nothing overshoots.
-inline cv::Vec4f sample_sharply(const cv::Mat4f& image, cv::Point2f at) {
-  if (!(at.x >= 1 && at.y >= 1 && at.x < image.cols - 2 && at.y < image.rows - 2)) return sample(image, at);
-  const auto weights = [](float t) {
-    return cv::Vec4f(((2 - t) * t - 1) * t, (3 * t - 5) * t * t + 2, ((4 - 3 * t) * t + 1) * t,
-                     (t - 1) * t * t) /
-           2;
-  };
-  const int x = static_cast<int>(at.x);
-  const int y = static_cast<int>(at.y);
-  const cv::Vec4f across = weights(at.x - x);
-  const cv::Vec4f down = weights(at.y - y);
-  cv::Vec4f sum;
-  for (int row = 0; row < 4; ++row) {
-    const cv::Vec4f* p = image[y + row - 1] + x - 1;
-    sum += (p[0] * across[0] + p[1] * across[1] + p[2] * across[2] + p[3] * across[3]) * down[row];
-  }
-  return std::abs(sum[3] - 1) < 1e-3F ? sum : sample(image, at);
-}
-
 /// `image` looked up at each of `positions`.
 template <class Pixel>
 cv::Mat_<Pixel> warped(const cv::Mat_<Pixel>& image, const cv::Mat2f& positions) {

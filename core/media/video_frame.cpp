@@ -101,7 +101,8 @@ void composite(const StoredPatch& patch, AVFrame& layer, float peak) {
 /// Averages at most 4x4 points for each pixel, so that a thumbnail costs little whatever the frame's size.
 cv::Mat scaled(const cv::Mat& plane, cv::Size size) {
   if (plane.size() == size) return plane;
-  const int points = std::clamp(cvFloor(0.3 + static_cast<double>(plane.cols) / size.width), 1, 4);
+  const double ratio = static_cast<double>(plane.cols) / size.width;
+  const int points = ratio < 1.7 ? 1 : ratio < 6.5 ? 2 : 4;
   cv::Mat result = plane;
   if (plane.size() != size * points) cv::resize(plane, result, size * points, 0, 0, cv::INTER_LINEAR);
   if (points > 1) cv::resize(result, result, size, 0, 0, cv::INTER_AREA);

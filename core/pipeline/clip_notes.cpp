@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/pipeline/frame_store.h"
 #include "core/pipeline/job_footage.h"
 #include "core/pipeline/models.h"
 
@@ -136,9 +137,11 @@ ClipNotes::Chunk ClipNotes::take(int chunk, const Task& task) const {
 
   Decoding decoding = decoding_for(chunk);
   const std::map<int, VideoFrame> inherited = std::exchange(decoding.lead_in, {});
+  const std::shared_ptr<FrameStore> store = FrameStore::of(job_.video);
   const auto decode = [&](int frame, const Task& quiet) {
     VideoFrame picture = inherited.contains(frame) ? inherited.at(frame) : decoding.reader.read(frame, quiet);
     if (frame > request.frames.last - lead_in) decoding.lead_in[frame] = picture;
+    store->offer(frame, picture);
     return picture;
   };
   const auto kit = load_face_kit(resources_);

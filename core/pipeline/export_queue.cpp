@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "core/image/cores.h"
+#include "core/pipeline/reference_reach.h"
 
 namespace revisage {
 namespace {
@@ -39,11 +40,18 @@ void ExportQueue::start(void (ExportQueue::*work)(const Task&)) {
 }
 
 void ExportQueue::analyse(const Task& task) {
-  const auto remember = [this](const Progress& progress) {
-    const std::scoped_lock lock(mutex_);
+  int earlier = 0;
+  // It stays just a chunk ahead, so that the references which it decodes are still there when they are
+  // wanted.
+  const auto keep_pace = [&](const Progress& progress) {
+    std::unique_lock lock(mutex_);
     analysis_progress_ = progress;
+    changed_.wait(lock, task.stop, [&] { return earlier + progress.done <= taken_ + chunk_length; });
   };
-  for (const FrameRange frames : frames_) remover_.analyse(frames, {task.stop, remember});
+  for (const FrameRange frames : frames_) {
+    remover_.analyse(frames, {task.stop, keep_pace});
+    earlier += frames.size();
+  }
   const std::scoped_lock lock(mutex_);
   analysed_ = true;
 }

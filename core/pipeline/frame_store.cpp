@@ -25,8 +25,9 @@ FrameStore::FrameStore(std::shared_ptr<const Video> video)
     : video_(std::move(video)), spacing_(ReferenceSpacing::for_frames_of(video_->size())) {}
 
 bool FrameStore::is_wanted(int frame) const {
-  const FrameRange reach =
-      frames_of_chunks(chunks_of_frames(FrameRange{target_, target_}.widened(slack)).widened(chunk_reach));
+  // An export's analysis runs a chunk ahead, and offers the bank on its way.
+  const FrameRange targets{target_ - slack, target_ + chunk_length + 2 * slack};
+  const FrameRange reach = frames_of_chunks(chunks_of_frames(targets).widened(chunk_reach));
   return std::abs(frame - target_) <= spacing_.near + slack ||
          (spacing_.is_in_bank(frame) && reach.contains(frame));
 }
@@ -36,6 +37,11 @@ void FrameStore::move_to(int target, const VideoFrame& picture) {
   target_ = target;
   if (!picture.empty()) frames_[target] = picture;
   std::erase_if(frames_, [&](const auto& entry) { return !is_wanted(entry.first); });
+}
+
+void FrameStore::offer(int frame, const VideoFrame& picture) {
+  const std::scoped_lock lock(frames_mutex_);
+  if (is_wanted(frame)) frames_.try_emplace(frame, picture);
 }
 
 VideoFrame FrameStore::find(int frame) {

@@ -21,6 +21,8 @@ class FrameStore {
 
   /// Lets go of the frames that are out of the target's reach, and keeps its picture if that is given.
   void move_to(int target, const VideoFrame& picture = {});
+  /// Keeps a frame that someone else has decoded, if it may serve as a reference.
+  void offer(int frame, const VideoFrame& picture);
   /// Also keeps the references that decoding passes on the way.
   VideoFrame read(int frame, const Task& task);
 
