@@ -3,7 +3,7 @@
 namespace revisage::nn {
 
 struct NetworkSettings {
-  int width = 24;            ///< Channels at half size; each further halving adds as many again.
+  int width = 32;            ///< Channels at half size; each further halving adds as many again.
   int attention_window = 3;  ///< The side of frame-wise attention's square. Trained weights work with any.
 };
 

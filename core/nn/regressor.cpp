@@ -108,7 +108,7 @@ std::array<float, Regressor::outputs> Regressor::predict(const Example& example)
   const Tensor numbers =
       regress(state_->weights, state_->settings, stacked({&example, 1}, face::crop, at::kCPU));
   std::array<float, outputs> result{};
-  std::copy_n(numbers.const_data_ptr<float>(), outputs, result.begin());
+  std::copy_n(numbers.data_ptr<float>(), outputs, result.begin());
   return result;
 }
 

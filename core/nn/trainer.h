@@ -19,7 +19,7 @@ struct TrainingOptions {
   std::filesystem::path start;   ///< Weights to start from; may be empty.
   std::filesystem::path perceptual;  ///< See PerceptualLoss; without it the term is left out.
   NetworkSettings network;
-  int steps = 11000;
+  int steps = 9500;
   int batch_size = 16;
   int steps_between_checkpoints = 500;
   double rate = 0.0013;
