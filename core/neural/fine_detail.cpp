@@ -11,7 +11,7 @@ namespace revisage {
 namespace {
 
 constexpr double detail_radius = 1.5;
-constexpr float sharpening = 0.25F;
+constexpr float sharpening = 0.1F;
 
 /// The deviation of the noise in brightness, from the median of a filter that is blind to edges and slopes.
 float grain_of(const MaskedImage& seen) {
