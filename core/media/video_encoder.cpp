@@ -5,6 +5,10 @@
 #include <cstdlib>
 #include <format>
 
+extern "C" {
+#include <libavutil/cpu.h>
+}
+
 #include "core/media/samples.h"
 
 namespace revisage {
@@ -61,7 +65,9 @@ void set_options(libav::Options& options, AVCodecContext& codec, const VideoReci
 
   const std::string flat = recipe.reorder_limit < 2 ? ":b-pyramid=0" : "";
   if (encoder.id == AV_CODEC_ID_H264) {
-    options.set("x264-params", std::format("sps-id={}{}", recipe.parameter_set_id, flat));
+    // With AVX-512, x264's output depends on what was in its memory, and a resumed export would differ.
+    const char* instructions = (av_get_cpu_flags() & AV_CPU_FLAG_AVX512) != 0 ? ":asm=AVX2" : "";
+    options.set("x264-params", std::format("sps-id={}{}{}", recipe.parameter_set_id, flat, instructions));
   } else if (encoder.id == AV_CODEC_ID_HEVC) {
     const std::string more = std::format(":pools={}{}", codec.thread_count, flat);
     av_dict_set(options.get(), "x265-params", more.c_str(), AV_DICT_APPEND);
