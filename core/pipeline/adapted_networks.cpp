@@ -66,17 +66,14 @@ nn::Inpainter AdaptedNetworks::adapt(FrameRange stretch, const Task& task) const
 nn::Inpainter AdaptedNetworks::at(int frame, const Task& task) const {
   if (job_.quality != Quality::best) return load_inpainter(resources_);
   const FrameRange stretch = stretch_of(frame);
-  return adapted_
-      .get(stretch.first, task,
-           [&] {
-             const Hash key = key_of(stretch);
-             if (const auto stored = cache_.load(key))
-               return nn::Inpainter::from_file(*stored, resources_.device);
-             const nn::Inpainter networks = adapt(stretch, task.silent());
-             cache_.store(key, networks.stored());
-             return networks;
-           })
-      ->both_ways();
+  const auto adapted = adapted_.get(stretch.first, task, [&] {
+    const Hash key = key_of(stretch);
+    if (const auto stored = cache_.load(key)) return nn::Inpainter::from_file(*stored, resources_.device);
+    const nn::Inpainter networks = adapt(stretch, task.silent());
+    cache_.store(key, networks.stored());
+    return networks;
+  });
+  return adapted->both_ways();
 }
 
 bool AdaptedNetworks::is_ready(int frame) const {

@@ -78,9 +78,10 @@ std::vector<int> far_references(const Layer& layer, FrameRange clip) {
 void mark_differences(const Project& project, const Layer& was, const Layer& is, Marks& marks) {
   const bool same_settings = settings_of(was) == settings_of(is);
   if (same_settings && was.keyframes == is.keyframes && was.span == is.span && was.edge == is.edge) return;
-  for (const Layer* layer : {&was, &is}) {
-    if (same_settings) break;
-    for (const int frame : far_references(*layer, project.all_frames())) marks.reanalysed[frame] = true;
+  if (!same_settings) {
+    for (const Layer* layer : {&was, &is}) {
+      for (const int frame : far_references(*layer, project.all_frames())) marks.reanalysed[frame] = true;
+    }
   }
   const SharedMasks old_masks = project.masks_of(was);
   const SharedMasks new_masks = project.masks_of(is);
