@@ -3,6 +3,7 @@
 
 #include "app/commands.h"
 #include "app/job_options.h"
+#include "core/base/paths.h"
 #include "core/pipeline/classical_dictionary.h"
 
 namespace revisage::app {

@@ -47,10 +47,8 @@ class ExportCommand {
         throw;
       } catch (const Error& error) {
         session_.fail(error.what());
-      } catch (const std::bad_alloc&) {
-        session_.fail(input + ": there is not enough memory");
       } catch (const std::exception& error) {
-        session_.fail(input + ": " + error.what());
+        session_.fail(input + ": " + message_of(error));
       }
     }
   }
@@ -107,13 +105,7 @@ class ExportCommand {
 
   /// --overwrite is leave to replace an earlier export, not anything that this command reads or writes.
   void claim(const fs::path& output) {
-    std::error_code ignored;
-    std::vector<fs::path> read = job_options_.files();
-    read.insert(read.end(), inputs_.begin(), inputs_.end());
-    for (const fs::path& file : read) {
-      if (fs::equivalent(output, file, ignored))
-        throw Error(output, "is the same file as an input, which is never replaced");
-    }
+    for (const std::string& input : inputs_) job_options_.check_output(output, true, input);
     if (!claimed_.insert(output).second)
       throw Error(output, "would be the output of two inputs with the same name");
   }

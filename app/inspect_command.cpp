@@ -27,7 +27,8 @@ void inspect(const InspectOptions& options, Session& session) {
   pictures.push_back({"result", source.patched(inspection.patches).picture(source.size())});
 
   const auto path_of = [&](const NamedPicture& picture) { return options.folder / (picture.name + ".png"); };
-  for (const NamedPicture& picture : pictures) check_replaceable(path_of(picture), options.overwrite);
+  for (const NamedPicture& picture : pictures)
+    options.job.check_output(path_of(picture), options.overwrite, options.input);
   std::error_code error;
   fs::create_directories(options.folder, error);
   if (error) throw Error(options.folder, "cannot be made: " + error.message());

@@ -1,12 +1,15 @@
 #include "app/job_options.h"
 
+#include <array>
 #include <charconv>
 #include <format>
 #include <ranges>
 
 #include "app/named_option.h"
+#include "core/base/paths.h"
 #include "core/pipeline/mask_video.h"
 #include "core/pipeline/overlay_search.h"
+#include "core/project/held_masks.h"
 #include "core/project/project_file.h"
 #include "core/project/project_job.h"
 #include "core/watermark/overlay_file.h"
@@ -44,16 +47,6 @@ SharedMasks masks_of_boxes(const std::vector<cv::Rect>& boxes, const Video& vide
   }
 }
 
-SharedMasks masks_of(const OverlayProposal& proposal, const Video& video) {
-  std::vector<Keyframe> keyframes;
-  for (const HeldMask& hold : proposal.holds) {
-    keyframes.push_back(
-        {.frame = hold.frames.first, .shape = PackedMask(hold.mask), .reach = Reach::forward});
-    keyframes.push_back({.frame = hold.frames.last + 1, .reach = Reach::forward});
-  }
-  return keyed_masks(Keyframes(std::move(keyframes)), {0, video.frame_count() - 1}, {}, video.size());
-}
-
 /// Where the matte lay in the video that it was saved from, scaled to this one.
 cv::Rect place_of_matte(const std::filesystem::path& path, cv::Size frame) {
   const SavedMatte matte = read_matte(path);
@@ -65,11 +58,6 @@ cv::Rect place_of_matte(const std::filesystem::path& path, cv::Size frame) {
 }
 
 }  // namespace
-
-void check_replaceable(const std::filesystem::path& output, bool overwrite) {
-  if (std::error_code ignored; !overwrite && std::filesystem::exists(output, ignored))
-    throw Error(output, "already exists; --overwrite replaces it");
-}
 
 CLI::Option* add_range_option(CLI::App& command, const std::string& name, std::optional<FrameRange>& target,
                               const std::string& help) {
@@ -147,24 +135,36 @@ void JobOptions::add_layers(RemovalJob& job, FrameRange range, const Task& task)
   }
   if (!given.empty()) job.layers.push_back({.masks = united_masks(std::move(given))});
   if (!automatic_) return;
-  for (const OverlayProposal& proposal : find_overlays(job.video, task))
-    job.layers.push_back({.masks = masks_of(proposal, *job.video)});
+  const Video& video = *job.video;
+  for (const OverlayProposal& proposal : find_overlays(job.video, task)) {
+    const Keyframes keyframes = keyframes_holding(proposal.holds, video.frame_count());
+    job.layers.push_back({.masks = keyed_masks(keyframes, video.all_frames(), {}, video.size())});
+  }
   if (job.layers.empty())
     throw Error(job.video->path(), "no logo or caption was found; give --box or --mask");
+}
+
+void JobOptions::check_output(const std::filesystem::path& output, bool overwrite,
+                              const std::filesystem::path& input) const {
+  check_replaceable(output, overwrite, std::array{input, mask_, matte_});
 }
 
 JobOptions::Opened JobOptions::open(const std::filesystem::path& input, const Task& task) const {
   Opened opened;
   RemovalJob& job = opened.job;
   if (is_project_path(input)) {
-    opened = {open_project_job(input, resources(), task), read_project(input).in_out};
+    Project project = read_project(input);
+    relink_beside(project, input);
+    std::shared_ptr<const Video> video = Video::open(project.video, task);
+    project.check_matches(*video);
+    opened = {complete_job(project, std::move(video), resources(), task), project.in_out};
   } else if (mask_.empty() && boxes_.empty() && !automatic_ && matte_.empty()) {
     throw CLI::ValidationError("say what to remove with --mask, --box or --auto");
   } else {
     job.video = Video::open(input, task);
   }
 
-  const FrameRange all{0, job.video->frame_count() - 1};
+  const FrameRange all = job.video->all_frames();
   const FrameRange range = range_.value_or(all);
   if (range.first > all.last) {
     throw Error(job.video->path(), std::format("--range starts after its last frame, which is {}", all.last));

@@ -43,8 +43,9 @@ class JobOptions {
     return open(input, task).job;
   }
 
-  /// The files that the options name, which an output must not replace.
-  std::vector<std::filesystem::path> files() const { return {mask_, matte_}; }
+  /// Throws an Error unless `output` may be written. Neither `input` nor a file that the options name may.
+  void check_output(const std::filesystem::path& output, bool overwrite,
+                    const std::filesystem::path& input) const;
 
  private:
   void add_layers(RemovalJob& job, FrameRange range, const Task& task) const;
@@ -59,9 +60,6 @@ class JobOptions {
   bool exact_ = false;
   ResourceOptions resource_options_;
 };
-
-/// Throws an Error if `output` exists and may not be replaced.
-void check_replaceable(const std::filesystem::path& output, bool overwrite);
 
 /// An option of the form FIRST:LAST.
 CLI::Option* add_range_option(CLI::App& command, const std::string& name, std::optional<FrameRange>& target,

@@ -5,6 +5,7 @@
 #endif
 
 #include <QByteArray>
+#include <cstdlib>
 
 #include <opencv2/core/utils/logger.hpp>
 
@@ -71,7 +72,10 @@ int main(int argc, char** argv) try {
   // A limit on file size is then a failed write, which is reported and cleaned up like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
 #endif
-  return revisage::app::run(argc, argv);
+  const int status = revisage::app::run(argc, argv);
+  // All is written by now, and LibTorch would spend a tenth of a second taking its tables apart.
+  std::cout.flush();
+  std::quick_exit(status);
 } catch (const std::exception& error) {
   std::cerr << "revisage: " << error.what() << '\n';
   return 1;

@@ -14,18 +14,6 @@ struct MatteCommand {
   bool overwrite = false;
   JobOptions job_options;
 
-  void check_output() const {
-    std::error_code ignored;
-    std::vector<std::filesystem::path> inputs = job_options.files();
-    inputs.push_back(input);
-    for (const std::filesystem::path& file : inputs) {
-      if (std::filesystem::equivalent(output, file, ignored)) {
-        throw Error(output, "is the same file as an input, which is never replaced");
-      }
-    }
-    check_replaceable(output, overwrite);
-  }
-
   /// The middle one of the frames that the layer has a mask in.
   static int middle_frame(const RemovalLayer& layer, int frame_count) {
     std::vector<int> frames;
@@ -36,7 +24,7 @@ struct MatteCommand {
   }
 
   void run(Session& session) const {
-    check_output();
+    job_options.check_output(output, overwrite, input);
     const Task task = session.task();
     const RemovalJob job = job_options.job_for(input, task);
     const int frame_count = job.video->frame_count();

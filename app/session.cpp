@@ -70,10 +70,8 @@ void Session::fail_with_current_exception() {
   } catch (const Cancelled&) {
     fail("stopped; the same command takes up the work again");
     exit_status_ = 128 + caught_signal;
-  } catch (const std::bad_alloc&) {
-    fail("there is not enough memory");
   } catch (const std::exception& error) {
-    fail(error.what());
+    fail(message_of(error));
   }
 }
 

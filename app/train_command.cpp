@@ -2,6 +2,7 @@
 
 #include "app/commands.h"
 #include "app/job_options.h"
+#include "core/base/paths.h"
 #include "core/image/cores.h"
 #include "core/image/image_file.h"
 #include "core/image/stored_mat.h"
@@ -37,7 +38,7 @@ struct Common {
 
   /// Before hours of work, not after.
   void check_output() const {
-    check_replaceable(output, overwrite);
+    check_replaceable(output, overwrite, inputs);
     if (!fs::is_directory(fs::absolute(output).parent_path()))
       throw Error(output, "its folder does not exist");
   }

@@ -6,6 +6,9 @@
 #include <random>
 #include <utility>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "core/base/error.h"
 
 namespace revisage {
@@ -13,6 +16,14 @@ namespace {
 
 std::string last_system_error() {
   return std::generic_category().message(errno);
+}
+
+bool reached_the_disk(const std::filesystem::path& path) {
+  const int file = open(path.c_str(), O_WRONLY);
+  // Some file systems cannot be asked, and say EINVAL.
+  const bool reached = file >= 0 && (fsync(file) == 0 || errno == EINVAL);
+  if (file >= 0) close(file);
+  return reached;
 }
 
 }  // namespace
@@ -28,16 +39,19 @@ AtomicFile::~AtomicFile() {
 
 void AtomicFile::commit() {
   std::error_code error;
+  if (const auto old = std::filesystem::status(destination_, error); is_regular_file(old))
+    std::filesystem::permissions(temporary_, old.permissions(), error);
   std::filesystem::rename(temporary_, destination_, error);
   if (error) throw Error(destination_, "cannot be written: " + error.message());
 }
 
-void write_file(const std::filesystem::path& path, std::string_view bytes) {
+void write_file(const std::filesystem::path& path, std::string_view bytes, Durability durability) {
   AtomicFile file(path);
   std::ofstream stream(file.temporary(), std::ios::binary);
   stream << bytes;
   stream.close();
-  if (!stream) throw Error(path, "cannot be written: " + last_system_error());
+  if (!stream || (durability == Durability::power_cut && !reached_the_disk(file.temporary())))
+    throw Error(path, "cannot be written: " + last_system_error());
   file.commit();
 }
 

@@ -16,6 +16,7 @@ class AtomicFile {
   ~AtomicFile();
 
   const std::filesystem::path& temporary() const { return temporary_; }
+  /// A file that it replaces passes on its permissions.
   void commit();
 
  private:
@@ -23,7 +24,13 @@ class AtomicFile {
   std::filesystem::path temporary_;
 };
 
-void write_file(const std::filesystem::path& path, std::string_view bytes);
+enum class Durability {
+  ordinary,
+  power_cut,  ///< Waits for the disk: for what cannot be made again.
+};
+
+void write_file(const std::filesystem::path& path, std::string_view bytes,
+                Durability durability = Durability::ordinary);
 std::string read_file(const std::filesystem::path& path);
 
 }  // namespace revisage

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/error.h"
+#include "core/base/paths.h"
 
 namespace revisage {
 namespace {
@@ -41,9 +42,7 @@ std::optional<TensorFile> DiskCache::load(const Hash& key) const {
 
 void DiskCache::store(const Hash& key, const TensorFile& entry) const {
   if (folder_.empty()) return;
-  std::error_code ignored;
-  // Entries hold small pictures of the user's videos.
-  if (fs::create_directories(folder_, ignored)) fs::permissions(folder_, fs::perms::owner_all, ignored);
+  create_private_folder(folder_);
   try {
     write_tensor_file(path_of(key), entry, cache_entry);
   } catch (const Error&) {

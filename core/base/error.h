@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <new>
 #include <stdexcept>
 #include <string>
 
@@ -19,5 +20,10 @@ class Cancelled : public std::exception {
  public:
   const char* what() const noexcept override { return "cancelled"; }
 };
+
+/// What to tell the user of any failure.
+inline std::string message_of(const std::exception& failure) {
+  return dynamic_cast<const std::bad_alloc*>(&failure) ? "there is not enough memory" : failure.what();
+}
 
 }  // namespace revisage

@@ -51,6 +51,12 @@ cv::Mat3f mean_of(const MaskedImage& sum) {
 
 }  // namespace
 
+cv::Mat1f Fusion::trust(float tolerance) const {
+  return map_pixels([&](const cv::Vec4f& pixel,
+                        float miss) { return pixel[3] / (1 + miss * miss / (tolerance * tolerance)); },
+                    picture, error);
+}
+
 Fusion fuse(std::span<const AlignedReference> references, cv::Size size) {
   std::vector<cv::Mat1f> weights;
   for (const AlignedReference& reference : references) weights.push_back(first_weight(reference));

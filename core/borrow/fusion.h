@@ -13,6 +13,9 @@ struct Fusion {
   cv::Mat1f error;                ///< The squared error to expect.
   cv::Mat1f spread;               ///< The references' squared disagreement.
   std::vector<cv::Mat1f> shares;  ///< Of each reference at each pixel.
+
+  /// How far each pixel may be taken as it is: by half where its error is the `tolerance`.
+  cv::Mat1f trust(float tolerance = 0.02F) const;
 };
 
 /// A weighted mean in which a reference counts less the worse it matches and the more the others contradict

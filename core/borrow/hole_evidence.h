@@ -23,7 +23,8 @@ struct FaceEvidence {
     float error = 0;
   };
   const FaceNotes* face = nullptr;
-  cv::Mat1f share;  ///< Of each pixel of the window: 1 on this face, 0 away from it.
+  cv::Mat1f share;      ///< Of each pixel of the window: 1 on this face, 0 away from it.
+  cv::Mat2f uv_places;  ///< Where each pixel of the window lies in the UV map.
   std::vector<Other> others;
 };
 

@@ -22,10 +22,21 @@ float turn_of(const Landmarks& points) {
          eye_distance(points);
 }
 
-cv::Mat3b mirrored(const cv::Mat3b& picture) {
-  cv::Mat3b flipped;
-  cv::flip(picture, flipped, 1);
-  return flipped;
+/// How plainly a line crosses the nose between the eyes, as the bridge of a pair of glasses does.
+float bridge_strength(const cv::Mat3b& aligned) {
+  const cv::Rect nose(view.from_shape()({-0.11F, -0.2F}), view.from_shape()({0.13F, 0.22F}));
+  cv::Mat3f colour;
+  aligned(nose).convertTo(colour, CV_32F);
+  // A bridge may arch, so each column finds its own sharpest line. A wrinkle is fainter, or shorter.
+  std::vector<float> lines;
+  for (int x = 0; x < colour.cols; ++x) {
+    double sharpest = 0;
+    for (int y = 2; y < colour.rows - 2; ++y)
+      sharpest = std::max(sharpest, cv::norm(2 * colour(y, x) - colour(y - 2, x) - colour(y + 2, x)));
+    lines.push_back(static_cast<float>(sharpest));
+  }
+  std::ranges::sort(lines);
+  return lines[lines.size() / 3] / static_cast<float>(cv::norm(cv::mean(colour)) / 2 + 150);
 }
 
 /// A small picture of the face without its surroundings, as a row.
@@ -78,7 +89,7 @@ class Blender {
   /// The second half of the indices are the mirror images.
   cv::Mat3b picture(int index) const {
     const cv::Mat3b& own = faces_[index % faces_.size()].picture;
-    return index < std::ssize(faces_) ? own : mirrored(own);
+    return index < std::ssize(faces_) ? own : mirror_image(own);
   }
   const std::string& person(int index) const { return faces_[index % faces_.size()].person; }
 
@@ -107,22 +118,6 @@ AlignedFace align_face(Landmarker& landmarker, const cv::Mat3b& photo) {
   if (bridge_strength(face.picture) > glasses_bridge)
     return {.flaw = "glasses, or a deep line across the nose"};
   return face;
-}
-
-float bridge_strength(const cv::Mat3b& aligned) {
-  const cv::Rect nose(view.from_shape()({-0.11F, -0.2F}), view.from_shape()({0.13F, 0.22F}));
-  cv::Mat3f colour;
-  aligned(nose).convertTo(colour, CV_32F);
-  // A bridge may arch, so each column finds its own sharpest line. A wrinkle is fainter, or shorter.
-  std::vector<float> lines;
-  for (int x = 0; x < colour.cols; ++x) {
-    double sharpest = 0;
-    for (int y = 2; y < colour.rows - 2; ++y)
-      sharpest = std::max(sharpest, cv::norm(2 * colour(y, x) - colour(y - 2, x) - colour(y + 2, x)));
-    lines.push_back(static_cast<float>(sharpest));
-  }
-  std::ranges::sort(lines);
-  return lines[lines.size() / 3] / static_cast<float>(cv::norm(cv::mean(colour)) / 2 + 150);
 }
 
 std::vector<cv::Mat3b> blend_atoms(const std::vector<PersonsFace>& faces, int people_per_atom, int most,

@@ -17,9 +17,6 @@ struct AlignedFace {
 /// The main face of an RGB photo, if it looks at the camera, is large enough and wears no glasses.
 AlignedFace align_face(Landmarker& landmarker, const cv::Mat3b& photo);
 
-/// How plainly a line crosses the nose between the eyes, as the bridge of a pair of glasses does.
-float bridge_strength(const cv::Mat3b& aligned);
-
 struct PersonsFace {
   cv::Mat3b picture;
   std::string person;

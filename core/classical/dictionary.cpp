@@ -8,6 +8,7 @@
 #include "core/base/error.h"
 #include "core/image/masked_frame.h"
 #include "core/image/stored_mat.h"
+#include "core/numeric/eigen_view.h"
 
 namespace revisage {
 namespace {
@@ -25,7 +26,7 @@ void add_space(const std::vector<cv::Mat3b>& atoms, const FrontalView& view, Ten
   for (int index = 0; index < std::ssize(atoms); ++index) {
     cv::Mat3f atom;
     in_view(atoms[index], view).convertTo(atom, CV_32F, 1.0 / 255);
-    columns.col(index) = Eigen::Map<const Eigen::VectorXf>(rpca_brightness(atom)[0], rpca_pixels);
+    columns.col(index) = as_vector(rpca_brightness(atom));
   }
   ColumnSpace space = ColumnSpace::of(columns, rpca_rank);
   const int rank = static_cast<int>(space.strengths.size());

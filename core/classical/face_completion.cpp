@@ -20,7 +20,7 @@ CompletedFace complete_face(const Dictionary& dictionary, const MaskedFrame& fra
                  face.warped, face.error);
 
   std::vector<MaskedImage> atoms = own_atoms ? own_atoms(places) : std::vector<MaskedImage>();
-  cv::flip(low_rank, atoms.emplace_back(), 1);
+  atoms.push_back(mirror_image(low_rank));
   face.lle =
       fill_frontal_face(dictionary, low_rank, cv::Mat1b(dictionary.view().face_share() > 0), atoms, {}, task);
   return face;

@@ -7,6 +7,7 @@
 
 #include "core/image/masked_frame.h"
 #include "core/image/pixels.h"
+#include "core/numeric/eigen_view.h"
 
 namespace revisage {
 namespace {
@@ -152,9 +153,6 @@ cv::Mat1f warping_error(const Dictionary& dictionary, const MaskedImage& face) {
   const cv::Mat1f brightness = rpca_brightness(smooth_fill(face));
   const cv::Mat1f known = map_pixels([](float share) { return share > 0.9F ? 1.F : 0.F; },
                                      cv::Mat1f(resized(known_of(face), brightness.size())));
-  const auto as_vector = [](const cv::Mat1f& image) {
-    return Eigen::Map<const Eigen::VectorXf>(image[0], image.rows * image.cols);
-  };
   const float lambda = rpca_lambda(brightness.size().area(), dictionary.count(), rpca_constant);
   Eigen::VectorXf error =
       robust_column(dictionary.space(), as_vector(brightness), as_vector(known), lambda).error;

@@ -7,6 +7,7 @@
 
 #include "core/exemplar/line_fill.h"
 #include "core/exemplar/patch_field.h"
+#include "core/image/affine.h"
 #include "core/numeric/grid_solver.h"
 
 namespace revisage {
@@ -33,8 +34,7 @@ std::deque<ExemplarLevel> pyramid_of(ExemplarLevel finest) {
 }
 
 cv::Rect around(const cv::Mat1b& hole, int margin) {
-  return (cv::boundingRect(hole) + cv::Size(2 * margin, 2 * margin) - cv::Point(margin, margin)) &
-         cv::Rect({}, hole.size());
+  return expanded(cv::boundingRect(hole), margin) & cv::Rect({}, hole.size());
 }
 
 cv::Mat membrane(const cv::Mat& picture, const cv::Mat1b& hole) {

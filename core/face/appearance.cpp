@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 
+#include "core/base/hash.h"
 #include "core/numeric/eigen_view.h"
 
 namespace revisage {
@@ -11,6 +12,7 @@ const cv::Size fitting_size(32, 32);
 constexpr float texture_noise = 0.1F;  // Well above the true noise, since neighbouring pixels err together.
 constexpr float light_stiffness = 2;
 constexpr float margin_importance = 0.15F;
+constexpr std::size_t albedos_in_memory = 8;
 
 }  // namespace
 
@@ -24,7 +26,8 @@ cv::Mat3f Appearance::Maps::shading(const FaceCoefficients& coefficients) const 
   return map_pixels([&](const Harmonics& terms) { return cv::Vec3f(coefficients.light * terms); }, harmonics);
 }
 
-Appearance::Appearance(const FaceModel& model) {
+Appearance::Appearance(const FaceModel& model)
+    : albedos_(std::make_shared<Memo<std::uint64_t, cv::Mat3f>>(albedos_in_memory)) {
   const UvMapping mapping(model.chart, FaceModel::texture_side);
   const auto harmonics = [](const cv::Vec3f& n) {
     return Harmonics(1, n[0], n[1], n[2] + 0.7F, n[0] * n[1], n[0] * n[2], n[1] * n[2],
@@ -87,7 +90,8 @@ cv::Mat3f Appearance::shading(const FaceCoefficients& coefficients) const {
 }
 
 cv::Mat3f Appearance::synthesise(const FaceCoefficients& coefficients) const {
-  return full_.albedo(coefficients).mul(full_.shading(coefficients));
+  const std::uint64_t key = Hash().add_bytes(std::as_bytes(std::span(coefficients.texture.val))).value();
+  return albedos_->get(key, {}, [&] { return full_.albedo(coefficients); })->mul(full_.shading(coefficients));
 }
 
 }  // namespace revisage

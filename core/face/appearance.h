@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/memo.h"
 #include "core/face/face_model.h"
 
 namespace revisage {
@@ -34,6 +35,8 @@ class Appearance {
 
   Maps full_;
   Maps small_;
+  /// By the hash of the coefficients, which stay the same along a track.
+  std::shared_ptr<Memo<std::uint64_t, cv::Mat3f>> albedos_;
 };
 
 }  // namespace revisage

@@ -2,6 +2,8 @@
 
 #include <opencv2/core.hpp>
 
+#include "core/base/hash.h"
+
 namespace revisage {
 
 /// The user's word on a face in one frame, which overrides the tracker's.
@@ -12,6 +14,12 @@ struct FaceCorrection {
   cv::Rect face;  ///< Says which face is meant.
   int landmark = 0;
   cv::Point2f position;
+
+  std::uint64_t fingerprint() const {
+    Hash hash;
+    for (const int number : {frame, face.x, face.y, face.width, face.height, landmark}) hash.add(number);
+    return hash.add(kind).add(position.x).add(position.y).value();
+  }
 };
 
 }  // namespace revisage

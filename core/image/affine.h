@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <vector>
 
 #include <opencv2/core.hpp>
 
@@ -49,8 +50,17 @@ struct Affine {
   }
 };
 
+/// Larger by `margin` on every side.
+inline cv::Rect expanded(cv::Rect area, cv::Size margin) {
+  return area + margin * 2 - cv::Point(margin);
+}
+
 inline cv::Rect expanded(cv::Rect area, int margin) {
-  return {area.x - margin, area.y - margin, area.width + 2 * margin, area.height + 2 * margin};
+  return expanded(area, cv::Size(margin, margin));
+}
+
+inline std::vector<cv::Point2f> corners_of(cv::Rect area) {
+  return {area.tl(), cv::Point(area.br().x, area.y), area.br(), cv::Point(area.x, area.br().y)};
 }
 
 /// Intersection over union.

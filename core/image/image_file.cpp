@@ -1,5 +1,6 @@
 #include "core/image/image_file.h"
 
+#include <format>
 #include <vector>
 
 #include <opencv2/imgcodecs.hpp>
@@ -27,6 +28,13 @@ void write_png(const std::filesystem::path& path, const cv::Mat& picture) {
   std::vector<uchar> bytes;
   cv::imencode(".png", stored, bytes);
   write_file(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+void check_frame_size(const std::filesystem::path& path, std::string_view kind, cv::Size size,
+                      cv::Size video) {
+  if (size == video) return;
+  throw Error(path, std::format("the {} is {}x{}, but the video is {}x{}", kind, size.width, size.height,
+                                video.width, video.height));
 }
 
 }  // namespace revisage

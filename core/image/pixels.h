@@ -21,6 +21,14 @@ auto map_pixels(const Function& function, const cv::Mat_<First>& first, const cv
   return result;
 }
 
+/// Left and right swapped.
+template <class Pixel>
+cv::Mat_<Pixel> mirror_image(const cv::Mat_<Pixel>& image) {
+  cv::Mat_<Pixel> result;
+  cv::flip(image, result, 1);
+  return result;
+}
+
 inline cv::Vec3f rgb(const cv::Vec4f& pixel) {
   return {pixel[0], pixel[1], pixel[2]};
 }

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/base/hash.h"
-#include "core/mask/mask_cache.h"
+#include "core/base/memo.h"
 #include "core/mask/mask_operations.h"
 
 namespace revisage {
@@ -15,7 +15,7 @@ class KeyedMasks final : public MaskSequence {
       : keyframes_(std::move(keyframes)), edge_(edge), size_(size) {}
 
   Mask at(int frame) const override {
-    return cache_.get(fingerprint(frame), [&] {
+    return *recent_.get(fingerprint(frame), {}, [&] {
       return grown(shape_of(keyframes_.origin_of(frame), size_), edge_.grow + edge_.feather, size_);
     });
   }
@@ -37,7 +37,7 @@ class KeyedMasks final : public MaskSequence {
   Keyframes keyframes_;
   MaskEdge edge_;
   cv::Size size_;
-  mutable MaskCache cache_;
+  Memo<std::uint64_t, Mask> recent_{masks_in_memory};
 };
 
 }  // namespace

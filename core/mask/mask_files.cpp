@@ -4,6 +4,8 @@
 #include <array>
 #include <cctype>
 #include <format>
+#include <ranges>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,8 +13,9 @@
 
 #include "core/base/atomic_file.h"
 #include "core/base/hash.h"
+#include "core/base/memo.h"
+#include "core/base/paths.h"
 #include "core/image/image_file.h"
-#include "core/mask/mask_cache.h"
 
 namespace revisage {
 namespace {
@@ -32,6 +35,7 @@ cv::Mat1b brightness(const cv::Mat& picture) {
   if (picture.channels() == 1) return picture;
   std::vector<cv::Mat1b> channels;
   cv::split(picture, channels);
+  if (channels.size() == 2) return channels[0];  // Grey, with alpha.
   return cv::max(cv::max(channels[0], channels[1]), channels[2]);
 }
 
@@ -41,9 +45,9 @@ cv::Mat1b bright_pixels(const cv::Mat1b& grey) {
 
 /// Empty unless the picture has transparent parts.
 cv::Mat1b painted_pixels(const cv::Mat& picture, const cv::Mat1b& grey) {
-  if (picture.channels() != 4) return {};
+  if (picture.channels() % 2 != 0) return {};
   cv::Mat1b alpha;
-  cv::extractChannel(picture, alpha, 3);
+  cv::extractChannel(picture, alpha, picture.channels() - 1);
   const cv::Mat1b painted = alpha >= std::max(highest(alpha) / 2, 1.0);
   const int count = cv::countNonZero(painted);
   if (count == painted.size().area()) return {};
@@ -60,12 +64,6 @@ cv::Mat to_8_bit(const cv::Mat& picture) {
   return result;
 }
 
-void check_size(const fs::path& path, cv::Size size, cv::Size frame) {
-  if (size == frame) return;
-  throw Error(path, std::format("the mask is {}x{}, but the video is {}x{}", size.width, size.height,
-                                frame.width, frame.height));
-}
-
 /// Refuses a PNG of the wrong size without decoding it, so that a long job does not fail near its end.
 void check_png_header(const fs::path& path, std::string_view bytes, cv::Size frame) {
   if (!bytes.starts_with("\x89PNG") || bytes.size() < 24) return;
@@ -74,7 +72,7 @@ void check_png_header(const fs::path& path, std::string_view bytes, cv::Size fra
     for (const char byte : bytes.substr(offset, 4)) number = number << 8 | static_cast<unsigned char>(byte);
     return static_cast<int>(number);
   };
-  check_size(path, {number_at(16), number_at(20)}, frame);
+  check_frame_size(path, "mask", {number_at(16), number_at(20)}, frame);
   if (bytes.rfind("IEND") == std::string_view::npos) throw Error(path, "the picture is cut short");
 }
 
@@ -86,7 +84,7 @@ Mask read_mask(const fs::path& path, cv::Size frame) {
   const cv::Mat stored = cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()),
                                       is_jpeg ? cv::IMREAD_COLOR : cv::IMREAD_UNCHANGED);
   if (stored.empty()) throw Error(path, "not a picture, or a damaged one");
-  check_size(path, stored.size(), frame);
+  check_frame_size(path, "mask", stored.size(), frame);
 
   const cv::Mat picture = stored.depth() == CV_8U ? stored : to_8_bit(stored);
   const cv::Mat1b grey = brightness(picture);
@@ -98,16 +96,33 @@ Mask read_mask(const fs::path& path, cv::Size frame) {
   return Mask::from_image(holds_labels ? grey : bright_pixels(grey));
 }
 
+/// Orders names as people do: "2.png" comes before "10.png", and case is ignored.
+std::string natural_key(std::string_view name) {
+  constexpr std::size_t width = 24;
+  const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+  std::string key;
+  while (!name.empty()) {
+    const std::size_t digits = std::ranges::find_if_not(name, is_digit) - name.begin();
+    if (digits == 0) {
+      key += static_cast<char>(std::tolower(static_cast<unsigned char>(name.front())));
+    } else {
+      key.append(width - std::min(digits, width), '0').append(name.substr(0, digits));
+    }
+    name.remove_prefix(std::max<std::size_t>(digits, 1));
+  }
+  return key;
+}
+
 std::vector<fs::path> images_in(const fs::path& folder) {
-  std::vector<fs::path> files;
+  std::set<std::pair<std::string, fs::path>> ordered;
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    const bool hidden = entry.path().filename().string().starts_with('.');
-    if (!hidden && is_mask_image(entry.path())) files.push_back(entry.path());
+    const std::string name = entry.path().filename().string();
+    if (!name.starts_with('.') && is_mask_image(name)) ordered.emplace(natural_key(name), entry.path());
   }
   if (error) throw Error(folder, "cannot be read: " + error.message());
-  std::ranges::sort(files, natural_less, [](const fs::path& file) { return file.filename().string(); });
-  return files;
+  const auto files = std::views::values(ordered);
+  return {files.begin(), files.end()};
 }
 
 class FolderMasks final : public MaskSequence {
@@ -134,7 +149,8 @@ class FolderMasks final : public MaskSequence {
 
   Mask at(int frame) const override {
     if (fingerprint(frame) == 0) return {};
-    return cache_.get(fingerprint(frame), [&] { return read_mask(files_[frame - first_frame_], size_); });
+    return *recent_.get(fingerprint(frame), {},
+                        [&] { return read_mask(files_[frame - first_frame_], size_); });
   }
 
   std::uint64_t fingerprint(int frame) const override { return fingerprints_.at(frame - first_frame_); }
@@ -144,41 +160,15 @@ class FolderMasks final : public MaskSequence {
   std::vector<std::uint64_t> fingerprints_;
   int first_frame_;
   cv::Size size_;
-  mutable MaskCache cache_;
+  Memo<std::uint64_t, Mask> recent_{masks_in_memory};
 };
-
-bool is_digit(char letter) {
-  return letter >= '0' && letter <= '9';
-}
-
-char lower_case(char letter) {
-  return static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-}
-
-/// Lower case, with every number padded to one width.
-std::string sort_key(std::string_view name) {
-  constexpr std::size_t width = 24;
-  std::string key;
-  while (!name.empty()) {
-    const std::size_t digits = std::ranges::find_if_not(name, is_digit) - name.begin();
-    if (digits == 0) {
-      key += lower_case(name.front());
-    } else {
-      key.append(width - std::min(digits, width), '0').append(name.substr(0, digits));
-    }
-    name.remove_prefix(std::max<std::size_t>(digits, 1));
-  }
-  return key;
-}
 
 }  // namespace
 
 bool is_mask_image(const fs::path& path) {
   static constexpr std::array<std::string_view, 9> extensions{".png",  ".jpg",  ".jpeg", ".bmp", ".tif",
                                                               ".tiff", ".webp", ".pgm",  ".pbm"};
-  std::string extension = path.extension().string();
-  std::ranges::transform(extension, extension.begin(), lower_case);
-  return std::ranges::find(extensions, extension) != extensions.end();
+  return std::ranges::count(extensions, lower_case_extension(path)) > 0;
 }
 
 Mask mask_from_picture(const cv::Mat& picture) {
@@ -225,10 +215,6 @@ void write_mask_folder(const fs::path& folder, const MaskSequence& masks, cv::Si
     while (index-- > 0) fs::remove(file_of(index), error);
     throw;
   }
-}
-
-bool natural_less(std::string_view a, std::string_view b) {
-  return std::pair(sort_key(a), a) < std::pair(sort_key(b), b);
 }
 
 }  // namespace revisage

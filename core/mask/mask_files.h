@@ -25,7 +25,4 @@ SharedMasks open_mask_images(const std::filesystem::path& path, cv::Size frame, 
 void write_mask_folder(const std::filesystem::path& folder, const MaskSequence& masks, cv::Size frame,
                        int frame_count, const Task& task = {});
 
-/// Orders names as people do: "2.png" comes before "10.png", and case is ignored.
-bool natural_less(std::string_view a, std::string_view b);
-
 }  // namespace revisage

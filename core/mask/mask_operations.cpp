@@ -39,11 +39,6 @@ Mask subtracted(const Mask& mask, const Mask& removed) {
   return Mask::from_image(mask.pixels & ~removed.within(mask.bounds), mask.bounds.tl());
 }
 
-double intersection_over_union(const Mask& a, const Mask& b) {
-  const int either = united(a, b).area();
-  return either == 0 ? 1 : static_cast<double>(a.area() + b.area() - either) / either;
-}
-
 Mask grown(const Mask& mask, int pixels, cv::Size frame) {
   if (mask.empty() || pixels == 0) return mask;
   const cv::Rect area = expanded(mask.bounds, std::max(pixels, 1)) & cv::Rect({}, frame);
@@ -55,9 +50,7 @@ Mask grown(const Mask& mask, int pixels, cv::Size frame) {
 
 Mask transformed(const Mask& mask, const cv::Matx23d& new_from_old, cv::Size frame) {
   if (mask.empty()) return {};
-  const cv::Rect old_area = expanded(mask.bounds, 1);
-  std::vector<cv::Point2f> corners{old_area.tl(), old_area.br(), cv::Point(old_area.x, old_area.br().y),
-                                   cv::Point(old_area.br().x, old_area.y)};
+  std::vector<cv::Point2f> corners = corners_of(expanded(mask.bounds, 1));
   cv::transform(corners, corners, new_from_old);
   const cv::Rect area = cv::boundingRect(corners) & cv::Rect({}, frame);
   if (area.empty()) return {};

@@ -10,9 +10,6 @@ namespace revisage {
 Mask united(const Mask& a, const Mask& b);
 Mask subtracted(const Mask& mask, const Mask& removed);
 
-/// The overlap's share of the union; 1 if both are empty.
-double intersection_over_union(const Mask& a, const Mask& b);
-
 /// Moves the edge outward by `pixels`, or inward if that is negative. The frame's border is no edge.
 Mask grown(const Mask& mask, int pixels, cv::Size frame);
 

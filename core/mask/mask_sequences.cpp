@@ -5,7 +5,7 @@
 
 #include "core/base/error.h"
 #include "core/base/hash.h"
-#include "core/mask/mask_cache.h"
+#include "core/base/memo.h"
 #include "core/mask/mask_operations.h"
 
 namespace revisage {
@@ -43,7 +43,7 @@ class UnitedMasks final : public MaskSequence {
   explicit UnitedMasks(std::vector<SharedMasks> parts) : parts_(std::move(parts)) {}
 
   Mask at(int frame) const override {
-    return cache_.get(fingerprint(frame), [&] {
+    return *recent_.get(fingerprint(frame), {}, [&] {
       Mask all;
       for (const SharedMasks& part : parts_) all = united(all, part->at(frame));
       return all;
@@ -61,7 +61,7 @@ class UnitedMasks final : public MaskSequence {
 
  private:
   std::vector<SharedMasks> parts_;
-  mutable MaskCache cache_;
+  Memo<std::uint64_t, Mask> recent_{masks_in_memory};
 };
 
 }  // namespace

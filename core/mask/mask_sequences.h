@@ -11,6 +11,9 @@ namespace revisage {
 
 using SharedMasks = std::shared_ptr<const MaskSequence>;
 
+/// How many masks a sequence keeps, so that one which holds over many frames is made once.
+inline constexpr std::size_t masks_in_memory = 8;
+
 /// The same mask on every frame.
 SharedMasks constant_masks(Mask mask);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/error.h"
+#include "core/base/paths.h"
 
 // A segment's file is its packets, then -1 and the digest of all before. A packet is its frame number, its
 // flags, its data, and its side data with their count before and the type before each. Numbers take eight
@@ -108,7 +109,7 @@ Checkpoints::Checkpoints(const fs::path& cache_folder, const fs::path& output, c
   for (const fs::path& file : entries_of(folder_)) {
     if (!file.filename().string().starts_with(key_)) fs::remove(file, ignored);
   }
-  fs::create_directories(folder_, ignored);
+  for (const fs::path& folder : {cache_folder, exports, folder_}) create_private_folder(folder);
 }
 
 void Checkpoints::note_temporary(const fs::path& temporary) const {

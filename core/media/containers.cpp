@@ -9,7 +9,7 @@ extern "C" {
 }
 
 #include "core/base/error.h"
-#include "core/media/image_sequence.h"
+#include "core/base/paths.h"
 
 namespace revisage {
 namespace {

@@ -13,7 +13,7 @@ extern "C" {
 namespace revisage {
 namespace {
 
-void check_frame_size(const AVCodecParameters& video, const std::filesystem::path& path) {
+void check_size_limit(const AVCodecParameters& video, const std::filesystem::path& path) {
   if (std::max(video.width, video.height) > max_frame_side ||
       std::int64_t{video.width} * video.height > max_frame_pixels) {
     throw Error(path, std::format("frames of {}x{} are over the limit of {} megapixels and {} pixels a side",
@@ -76,7 +76,7 @@ AVStream& Demuxer::main_video() const {
   }
   // libav offers to draw text files as terminal art.
   if (!best || is_format("tty")) throw Error(path_, "has no video in it");
-  check_frame_size(*best->codecpar, path_);
+  check_size_limit(*best->codecpar, path_);
   return *best;
 }
 

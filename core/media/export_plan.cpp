@@ -1,8 +1,10 @@
 #include "core/media/export_plan.h"
 
 #include <algorithm>
+#include <array>
 #include <format>
 
+#include "core/base/paths.h"
 #include "core/media/export_details.h"
 #include "core/media/samples.h"
 
@@ -12,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 FrameRange exported_frames(const Video& video, const ExportSettings& settings) {
-  const FrameRange all{0, video.frame_count() - 1};
+  const FrameRange all = video.all_frames();
   const FrameRange frames = settings.trim.value_or(all);
   if (frames.empty() || frames.intersected(all) != frames) {
     throw Error(video.path(), std::format("cannot be trimmed to {}:{}; its frames are 0:{}", frames.first,
@@ -83,16 +85,6 @@ StreamFate video_fate(const ExportPlan& plan) {
   return {std::format("Video ({})", plan.video->format_name()), fate, !recipe.changes.empty()};
 }
 
-void check_file(const fs::path& file, const fs::path& source, bool overwrite) {
-  std::error_code ignored;
-  if (fs::equivalent(file, source, ignored))
-    throw Error(file, "is the source itself, which is never replaced");
-  if (fs::is_directory(file, ignored)) throw Error(file, "is a folder");
-  if (!overwrite && fs::exists(fs::symlink_status(file, ignored))) {
-    throw Error(file, "already exists; choose another name, or allow it to be overwritten");
-  }
-}
-
 }  // namespace
 
 void check_destination(const ExportPlan& plan) {
@@ -106,11 +98,9 @@ void check_destination(const ExportPlan& plan) {
   const std::optional<ImageSequence>& own = plan.video->source().location.sequence;
   for (int frame = plan.frames.first; frame <= (sequence ? plan.frames.last : plan.frames.first); ++frame) {
     const fs::path file = sequence ? sequence->file(frame) : output;
-    check_file(file, own ? own->file(frame) : plan.video->path(), plan.settings.overwrite);
+    check_replaceable(file, plan.settings.overwrite, std::array{own ? own->file(frame) : plan.video->path()});
   }
-  if (own && !sequence && is_picture_name(output)) {
-    for (int frame = 0; frame < own->count; ++frame) check_file(output, own->file(frame), true);
-  }
+  if (!sequence) plan.video->check_spared_by(output);
 }
 
 int ExportPlan::copied_frames() const {

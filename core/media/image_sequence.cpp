@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/base/error.h"
+#include "core/base/paths.h"
 
 namespace revisage {
 namespace {
@@ -95,12 +96,6 @@ bool is_picture_name(const fs::path& path) {
   static constexpr std::array extensions = {".png", ".jpg", ".jpeg", ".tif", ".tiff",
                                             ".bmp", ".exr", ".dpx",  ".tga", ".webp"};
   return std::ranges::count(extensions, lower_case_extension(path)) > 0;
-}
-
-std::string lower_case_extension(const fs::path& path) {
-  std::string extension = path.extension().string();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return extension;
 }
 
 }  // namespace revisage

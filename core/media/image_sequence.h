@@ -32,7 +32,4 @@ struct ImageSequence {
 /// Whether the name ends as those of the pictures that can be read and written do.
 bool is_picture_name(const std::filesystem::path& path);
 
-/// ".mp4" for "A.MP4".
-std::string lower_case_extension(const std::filesystem::path& path);
-
 }  // namespace revisage

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "core/base/paths.h"
 #include "core/media/demuxer.h"
 
 namespace revisage {

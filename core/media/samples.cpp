@@ -26,6 +26,12 @@ int sample_type(const AVPixFmtDescriptor& layout) {
   return depth > 8 ? CV_16U : CV_8U;
 }
 
+/// The picture's matrix, or if it has none the one that players assume at its size.
+AVColorSpace matrix_of(const AVFrame& picture) {
+  if (picture.colorspace != AVCOL_SPC_UNSPECIFIED) return picture.colorspace;
+  return picture.width >= 1280 || picture.height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+}
+
 bool is_addressable(const AVPixFmtDescriptor& layout) {
   constexpr auto indirect = AV_PIX_FMT_FLAG_PAL | AV_PIX_FMT_FLAG_BITSTREAM | AV_PIX_FMT_FLAG_BAYER |
                             AV_PIX_FMT_FLAG_XYZ | AV_PIX_FMT_FLAG_HWACCEL;
@@ -226,11 +232,6 @@ void store_samples(AVFrame& picture, int component, cv::Rect area, const cv::Mat
 bool is_full_range(const AVFrame& picture) {
   if (picture.color_range != AVCOL_RANGE_UNSPECIFIED) return picture.color_range == AVCOL_RANGE_JPEG;
   return is_rgb(format_of(picture)) || colour_components(picture) == 1;
-}
-
-AVColorSpace matrix_of(const AVFrame& picture) {
-  if (picture.colorspace != AVCOL_SPC_UNSPECIFIED) return picture.colorspace;
-  return picture.width >= 1280 || picture.height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
 }
 
 ColourMatrix::ColourMatrix(const AVFrame& picture) {

@@ -51,9 +51,6 @@ void store_samples(AVFrame& picture, int component, cv::Rect area, const cv::Mat
 
 bool is_full_range(const AVFrame& picture);
 
-/// The picture's matrix, or if it has none the one that players assume at its size.
-AVColorSpace matrix_of(const AVFrame& picture);
-
 /// Affine maps between raw samples and RGB in 0..1. Grey pictures use the first component only.
 struct ColourMatrix {
   explicit ColourMatrix(const AVFrame& picture);

@@ -1,11 +1,13 @@
 #include "core/media/video.h"
 
 #include <algorithm>
+#include <array>
 #include <format>
 #include <fstream>
 #include <ranges>
 
 #include "core/base/hash.h"
+#include "core/base/paths.h"
 #include "core/media/frame_model.h"
 #include "core/media/samples.h"
 #include "core/media/video_decoder.h"
@@ -118,6 +120,14 @@ bool Video::has_audio() const {
 std::string Video::format_name() const {
   return std::format("{}, {}", avcodec_get_name(source_->stream().codecpar->codec_id),
                      layout_of(*source_->model).name);
+}
+
+void Video::check_spared_by(const std::filesystem::path& file) const {
+  check_replaceable(file, true, std::array{path()});
+  const std::optional<ImageSequence>& pictures = source_->location.sequence;
+  if (!pictures || !is_picture_name(file)) return;
+  for (int frame = 0; frame < pictures->count; ++frame)
+    check_replaceable(file, true, std::array{pictures->file(frame)});
 }
 
 std::uint64_t Video::fingerprint() const {

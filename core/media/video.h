@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "core/base/frame_range.h"
 #include "core/base/task.h"
 #include "core/media/video_frame.h"
 
@@ -27,6 +28,7 @@ class Video {
 
   const std::filesystem::path& path() const;
   int frame_count() const;
+  FrameRange all_frames() const { return {0, frame_count() - 1}; }
   cv::Size size() const;        ///< Upright.
   double pixel_aspect() const;  ///< An upright pixel's width over its height.
 
@@ -46,6 +48,9 @@ class Video {
 
   /// Stands for the file's content in cache keys.
   std::uint64_t fingerprint() const;
+
+  /// Throws an Error if writing `file` would replace the video or one of its pictures.
+  void check_spared_by(const std::filesystem::path& file) const;
 
   const Source& source() const { return *source_; }
 

@@ -7,6 +7,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/image/affine.h"
 #include "core/media/chroma_grid.h"
 #include "core/media/samples.h"
 #include "core/media/tone_map.h"
@@ -27,7 +28,7 @@ std::optional<StoredPatch> as_stored(const Patch& patch, const Orientation& orie
   const cv::Mat1b covered = patch.opacity > 0;
   const cv::Rect changed = cv::boundingRect(covered);
   if (changed.empty()) return std::nullopt;
-  const cv::Rect part = (changed + cv::Size(4, 4) - cv::Point(2, 2)) & cv::Rect({}, patch.area.size());
+  const cv::Rect part = expanded(changed, 2) & cv::Rect({}, patch.area.size());
   return StoredPatch{orientation.stored_area(part + patch.area.tl(), frame),
                      orientation.stored(patch.colour(part)), orientation.stored(patch.opacity(part)),
                      orientation.stored(covered(part))};

@@ -215,4 +215,18 @@ ExportReport VideoWriter::write(const std::function<VideoFrame()>& next_frame, c
   return state_->write(next_frame, task);
 }
 
+void write_patched(const std::shared_ptr<const Video>& video, const ExportSettings& settings,
+                   const std::function<Patch(int frame, const VideoFrame& source)>& patch_for,
+                   const Task& task) {
+  VideoWriter writer(plan_output(video, settings, [](int /*frame*/) { return true; }, task), {}, {}, task);
+  VideoReader reader(video);
+  int frame = settings.trim ? settings.trim->first : 0;
+  const auto next_frame = [&] {
+    const VideoFrame source = reader.read(frame, task);
+    const Patch patch = patch_for(frame++, source);
+    return source.patched({&patch, 1});
+  };
+  writer.write(next_frame, task);
+}
+
 }  // namespace revisage

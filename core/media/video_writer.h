@@ -41,4 +41,9 @@ class VideoWriter {
   std::unique_ptr<State> state_;
 };
 
+/// Writes a copy of `video` with a patch laid over every frame.
+void write_patched(const std::shared_ptr<const Video>& video, const ExportSettings& settings,
+                   const std::function<Patch(int frame, const VideoFrame& source)>& patch_for,
+                   const Task& task);
+
 }  // namespace revisage

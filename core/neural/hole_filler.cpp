@@ -29,22 +29,44 @@ nn::Example completed_uv(const nn::Inpainter& networks, nn::Example example, con
   return example;
 }
 
+/// The faces' completed textures, drawn where the faces are.
+struct BackProjection {
+  MaskedImage in_window;
+  MaskedImage in_area;
+  cv::Mat2f gates;  ///< The shares of the window that Stage I borrowed and mirrored.
+};
+
+/// Adds Stage I's tensors for each face to `completed`.
+BackProjection back_projected(const FaceKit& kit, const nn::Inpainter& networks, const HoleEvidence& evidence,
+                              const Ablation& without, std::vector<nn::Example>& completed) {
+  const HoleWindow& window = evidence.window;
+  BackProjection result{MaskedImage::zeros(window.size), MaskedImage::zeros(window.area.size()),
+                        cv::Mat2f::zeros(window.size)};
+  for (const FaceEvidence& face : evidence.faces) {
+    const nn::Example& tensors =
+        completed.emplace_back(completed_uv(networks, uv_input(kit, evidence, face, without), without));
+    const MaskedImage texture = wholly_known(stored_mat(tensors, nn::uv::output, CV_32FC3));
+    const cv::Mat1b owned = face.share > 0;
+    warped(texture, face.uv_places).copyTo(result.in_window, owned);
+    warped(cv::Mat2f(stored_mat(tensors, nn::uv::gates, CV_32FC2)), face.uv_places)
+        .copyTo(result.gates, owned);
+    kit.uv.render(texture, mapped(face.face->fit.points, {.offset = -window.area.tl()}), window.area.size())
+        .copyTo(result.in_area, window.enlarged(owned));
+  }
+  return result;
+}
+
 /// In place of Stage II: borrowed pixels, then the mirror, then the face's texture, each as far as it
 /// matches.
 Blend blend_by_rule(const HoleEvidence& evidence, const MaskedImage& face, const cv::Mat1f& skin) {
   const Fusion& borrowed = evidence.borrowed.fusion;
   const Fusion& mirrored = evidence.mirrored.fusion;
-  const auto trust = [](const Fusion& fusion, float tolerance) {
-    return map_pixels([&](const cv::Vec4f& pixel,
-                          float error) { return pixel[3] / (1 + error * error / (tolerance * tolerance)); },
-                      fusion.picture, fusion.error);
-  };
   const cv::Mat3f gates = map_pixels(
       [](float first, float second, const cv::Vec4f& third, float on_skin) {
         return cv::Vec3f(first, (1 - first) * second,
                          (1 - first) * (1 - second) * third[3] * (0.4F + 0.6F * on_skin));
       },
-      trust(borrowed, 0.02F), trust(mirrored, 0.004F), face, skin);
+      borrowed.trust(), mirrored.trust(0.004F), face, skin);
   const cv::Mat3f picture = map_pixels(
       [](const cv::Vec3f& gate, const cv::Vec4f& a, const cv::Vec4f& b, const cv::Vec4f& c,
          const cv::Vec3f& rest) {
@@ -110,21 +132,7 @@ FilledHole fill_hole(const FaceKit& kit, const nn::Inpainter& networks, const Ho
                      const Ablation& without) {
   const HoleWindow& window = evidence.window;
   FilledHole filled;
-  MaskedImage face = MaskedImage::zeros(window.size);
-  MaskedImage fine_face = MaskedImage::zeros(window.area.size());
-  cv::Mat2f face_gates = cv::Mat2f::zeros(window.size);
-  for (const FaceEvidence& one : evidence.faces) {
-    nn::Example tensors = completed_uv(networks, uv_input(kit, evidence, one, without), without);
-    const MaskedImage texture = wholly_known(stored_mat(tensors, nn::uv::output, CV_32FC3));
-    const cv::Mat2f places = uv_places(kit, window, one);
-    const MaskedImage rendered = warped(texture, places);
-    const cv::Mat1b owned = one.share > 0;
-    rendered.copyTo(face, owned);
-    warped(cv::Mat2f(stored_mat(tensors, nn::uv::gates, CV_32FC2)), places).copyTo(face_gates, owned);
-    kit.uv.render(texture, mapped(one.face->fit.points, {.offset = -window.area.tl()}), window.area.size())
-        .copyTo(fine_face, window.enlarged(owned));
-    filled.faces.push_back(std::move(tensors));
-  }
+  const auto [face, fine_face, face_gates] = back_projected(kit, networks, evidence, without, filled.faces);
 
   nn::Example offered = window_input(kit, evidence);
   const cv::Mat1f skin = stored_mat(offered, nn::window::skin, CV_32F).clone();

@@ -23,8 +23,7 @@ Landmarks in_window(const HoleWindow& window, const FaceEvidence& face) {
 }
 
 MaskedImage flipped_and_matched(const MaskedImage& texture) {
-  MaskedImage flipped;
-  cv::flip(texture, flipped, 1);
+  const MaskedImage flipped = mirror_image(texture);
   const cv::Size coarse = texture.size() / 4;
   const cv::Mat3f relight =
       resized(smooth_fill(resized(difference(texture, flipped), coarse)), texture.size());
@@ -81,10 +80,6 @@ nn::Example uv_input(const FaceKit& kit, const HoleEvidence& evidence, const Fac
   return example;
 }
 
-cv::Mat2f uv_places(const FaceKit& kit, const HoleWindow& window, const FaceEvidence& face) {
-  return kit.uv.uv_positions(in_window(window, face), window.size);
-}
-
 nn::Example window_input(const FaceKit& kit, const HoleEvidence& evidence) {
   const Fusion& borrowed = evidence.borrowed.fusion;
   const Fusion& mirrored = evidence.mirrored.fusion;
@@ -93,8 +88,7 @@ nn::Example window_input(const FaceKit& kit, const HoleEvidence& evidence) {
       std::vector<cv::Mat>{doubt_of(borrowed.error), doubt_of(borrowed.spread), doubt_of(mirrored.error)},
       doubt);
   cv::Mat1f skin = cv::Mat1f::zeros(evidence.window.size);
-  for (const FaceEvidence& face : evidence.faces)
-    skin = cv::max(skin, warped(kit.uv.skin(), uv_places(kit, evidence.window, face)));
+  for (const FaceEvidence& face : evidence.faces) skin = cv::max(skin, warped(kit.uv.skin(), face.uv_places));
   nn::Example example{.tensors = {{nn::window::input, to_stored(evidence.input)},
                                   {nn::window::base, to_stored(smooth_fill(evidence.input))},
                                   {nn::window::borrowed, to_stored(borrowed.picture)},
@@ -119,7 +113,7 @@ nn::Example training_example(const FaceKit& kit, const HoleEvidence& evidence, c
     const FaceEvidence& face = evidence.faces.front();
     example.tensors.merge(uv_input(kit, evidence, face, {}).tensors);
     example.tensors[nn::uv::truth] = to_stored(kit.uv.unwrap(truth, face.face->fit.points).texture);
-    const cv::Mat2f places((uv_places(kit, window, face) + cv::Scalar::all(0.5)) * (2.0 / nn::uv_side) -
+    const cv::Mat2f places((face.uv_places + cv::Scalar::all(0.5)) * (2.0 / nn::uv_side) -
                            cv::Scalar::all(1));
     example.tensors[nn::window::uv_places] = to_stored(places);
   }

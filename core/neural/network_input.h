@@ -13,9 +13,6 @@ nn::Example uv_input(const FaceKit& kit, const HoleEvidence& evidence, const Fac
 /// Stage II's input, but for the back-projection.
 nn::Example window_input(const FaceKit& kit, const HoleEvidence& evidence);
 
-/// Where each pixel of the window lies in the face's UV map.
-cv::Mat2f uv_places(const FaceKit& kit, const HoleWindow& window, const FaceEvidence& face);
-
 /// Both stages' input with what they should give, as bytes. Only the first face is used.
 nn::Example training_example(const FaceKit& kit, const HoleEvidence& evidence, const MaskedFrame& truth);
 

@@ -117,6 +117,14 @@ Tensor known_logits(const Tensor& patches) {
   return 4 * (patches.narrow(-1, 3 * area, area).mean(-1) + 0.01).log();
 }
 
+/// The start and length of the part of a grid's `side` that holds `positions` and `reach` around them.
+std::pair<std::int64_t, std::int64_t> span_around(const Tensor& positions, std::int64_t reach,
+                                                  std::int64_t side) {
+  if (positions.numel() == 0) return {0, 1};
+  const std::int64_t start = std::max<std::int64_t>(positions.min().item<std::int64_t>() - reach, 0);
+  return {start, std::min(positions.max().item<std::int64_t>() + reach + 1, side) - start};
+}
+
 struct Recalled {
   Tensor features;  ///< To add to the decoder's.
   Offer offer;
@@ -134,18 +142,28 @@ Recalled recall(const Layers& layers, const Tensor& features, const UvInput& uv,
   const Tensor index =
       (places.select(1, 0) * grid.size(1) + places.select(1, 1)) * grid.size(2) + places.select(1, 2);
 
+  // Only the part of the references that some window covers is embedded.
+  const auto [top, rows] = span_around(places.select(1, 1), window / 2, grid.size(1));
+  const auto [left, columns] = span_around(places.select(1, 2), window / 2, grid.size(2));
+  const auto in_reach = [&](const Tensor& pictures) {
+    return pictures.narrow(-2, top * uv_patch, rows * uv_patch)
+        .narrow(-1, left * uv_patch, columns * uv_patch);
+  };
+  const Tensor references = in_reach(uv.references);
+
   // Less the base, a patch shows how the reference differs from the target, which is what makes a key.
-  const Tensor base = uv.base.unsqueeze(1);
-  const Tensor offsets = at::addcmul(weighted_colour(uv.references), known(uv.references), base, -1) /
-                         levels.contrast().unsqueeze(1);
-  const Tensor patches = patches_of(at::cat({offsets, known(uv.references)}, 2), uv_patch);
+  const Tensor offsets =
+      at::addcmul(weighted_colour(references), known(references), in_reach(uv.base).unsqueeze(1), -1) /
+      levels.contrast().unsqueeze(1);
+  const Tensor patches = patches_of(at::cat({offsets, known(references)}, 2), uv_patch);
   const Memory memory{
       (layers / "key").linear(activate((layers / "embed").linear(patches, 2 * key_channels)), key_channels),
       patches, known_logits(patches) + uv.reference_trust.view({-1, patches.size(1), 1, 1})};
   const Tensor queries =
       (layers / "query").linear(grid.flatten(0, 2).index_select(0, index).to(at::kFloat), key_channels, 0.1);
   const Attended attended =
-      frame_wise_attention(queries, places, memory, window, 4 * (layers / "falloff").parameter({1}, 1));
+      frame_wise_attention(queries, places - at::tensor({std::int64_t{0}, top, left}, places.options()),
+                           memory, window, 4 * (layers / "falloff").parameter({1}, 1));
 
   const auto scattered = [&](const Tensor& rows) {
     const Tensor all =

@@ -1,49 +1,50 @@
 #include "core/numeric/pca.h"
 
+#include <algorithm>
 #include <cmath>
+
+#include <Eigen/Eigenvalues>
+
+#include "core/numeric/eigen_view.h"
 
 namespace revisage {
 namespace {
 
-constexpr int oversampling = 16;
+constexpr int oversampling = 10;
 constexpr int power_iterations = 2;
 
-cv::Mat1f product(const cv::Mat1f& a, const cv::Mat1f& b, int flags = 0) {
-  cv::Mat1f result;
-  cv::gemm(a, b, 1, cv::noArray(), 0, result, flags);
-  return result;
-}
-
-/// Orthogonal rows that span those of `rows`, longest first; `lengths` are theirs.
-cv::Mat1f orthogonal(const cv::Mat1f& rows, cv::Mat1f& lengths) {
-  cv::Mat1d gram;
-  cv::mulTransposed(rows, gram, false, cv::noArray(), 1, CV_64F);
-  cv::Mat1d values;
-  cv::Mat1d vectors;
-  cv::eigen(gram, values, vectors);
-  cv::sqrt(cv::Mat1f(cv::max(values, 0)), lengths);
-  return product(cv::Mat1f(vectors), rows);
-}
-
-cv::Mat1f orthonormal(const cv::Mat1f& rows) {
-  cv::Mat1f lengths;
-  cv::Mat1f result = orthogonal(rows, lengths);
-  for (int row = 0; row < result.rows; ++row) {
-    result.row(row) *= lengths(row) > 1e-5F * lengths(0) ? 1 / lengths(row) : 0;
-  }
-  return result;
+Eigen::MatrixXf orthonormal(const Eigen::MatrixXf& matrix) {
+  const auto [vectors, values] = right_singular(matrix);
+  const Eigen::VectorXf scales = (values > 1e-5F * values.maxCoeff()).select(values.inverse(), 0);
+  return matrix * (vectors * scales.asDiagonal());
 }
 
 }  // namespace
 
+std::pair<Eigen::MatrixXf, Eigen::ArrayXf> right_singular(const Eigen::MatrixXf& matrix) {
+  const Eigen::MatrixXd precise = matrix.cast<double>();
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(precise.transpose() * precise);
+  return {solver.eigenvectors().cast<float>(), solver.eigenvalues().array().max(1e-20).sqrt().cast<float>()};
+}
+
+ColumnSpace ColumnSpace::of(const Eigen::Ref<const Eigen::MatrixXf>& matrix, int rank) {
+  const Eigen::Index width = std::min<Eigen::Index>(rank + oversampling, matrix.cols());
+  Eigen::MatrixXf range(matrix.rows(), width);
+  for (Eigen::Index index = 0; index < width; ++index)
+    range.col(index) = matrix.col(index * matrix.cols() / width);
+  for (int round = 0; round < power_iterations; ++round)
+    range = orthonormal(matrix * orthonormal(matrix.transpose() * orthonormal(range)));
+  const auto [vectors, values] = right_singular(matrix.transpose() * range);
+  const Eigen::Index count = std::min<Eigen::Index>(rank, width);
+  return {range * vectors.rightCols(count).rowwise().reverse(), values.tail(count).reverse()};
+}
+
 cv::Mat1f principal_components(const cv::Mat1f& samples, int count) {
-  cv::Mat1f mixtures(count + oversampling, samples.rows);
-  cv::RNG(1).fill(mixtures, cv::RNG::NORMAL, 0, 1);
-  for (int iteration = 0; iteration < power_iterations; ++iteration) {
-    mixtures = orthonormal(product(orthonormal(product(mixtures, samples)), samples, cv::GEMM_2_T));
-  }
-  cv::Mat1f lengths;
-  return orthogonal(product(mixtures, samples), lengths).rowRange(0, count) / std::sqrt(samples.rows);
+  const auto [basis, strengths] = ColumnSpace::of(as_matrix(samples).transpose(), count);
+  cv::Mat1f components = cv::Mat1f::zeros(count, samples.cols);
+  as_matrix(components).topRows(basis.cols()) =
+      (basis * strengths.asDiagonal()).transpose() / std::sqrt(samples.rows);
+  return components;
 }
 
 }  // namespace revisage

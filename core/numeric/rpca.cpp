@@ -1,6 +1,7 @@
 #include "core/numeric/rpca.h"
 
-#include <Eigen/Eigenvalues>
+#include <algorithm>
+#include <cmath>
 
 namespace revisage {
 namespace {
@@ -9,19 +10,6 @@ namespace {
 template <class Values, class Thresholds>
 auto shrunk(const Values& values, const Thresholds& thresholds) {
   return ((values.array().abs() - thresholds).max(0.F) * values.array().sign()).matrix().eval();
-}
-
-/// The right singular vectors and the singular values, both rising, through the Gram matrix.
-std::pair<Eigen::MatrixXf, Eigen::ArrayXf> right_singular(const Eigen::MatrixXf& matrix) {
-  const Eigen::MatrixXd precise = matrix.cast<double>();
-  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(precise.transpose() * precise);
-  return {solver.eigenvectors().cast<float>(), solver.eigenvalues().array().max(1e-20).sqrt().cast<float>()};
-}
-
-Eigen::MatrixXf orthonormal(const Eigen::MatrixXf& matrix) {
-  const auto [vectors, values] = right_singular(matrix);
-  const Eigen::VectorXf scales = (values > 1e-5F * values.maxCoeff()).select(values.inverse(), 0);
-  return matrix * (vectors * scales.asDiagonal());
 }
 
 }  // namespace
@@ -45,19 +33,6 @@ RobustSplit<Eigen::MatrixXf> robust_pca(const Eigen::MatrixXf& matrix, float lam
     if (gap.norm() <= 1e-6F * matrix.norm()) break;
   }
   return split;
-}
-
-ColumnSpace ColumnSpace::of(const Eigen::MatrixXf& matrix, int rank) {
-  // Subspace iteration, from columns spread over the matrix.
-  const Eigen::Index width = std::min<Eigen::Index>(rank + 10, matrix.cols());
-  Eigen::MatrixXf range(matrix.rows(), width);
-  for (Eigen::Index index = 0; index < width; ++index)
-    range.col(index) = matrix.col(index * matrix.cols() / width);
-  for (int round = 0; round < 2; ++round)
-    range = orthonormal(matrix * orthonormal(matrix.transpose() * orthonormal(range)));
-  const auto [vectors, values] = right_singular(matrix.transpose() * range);
-  const Eigen::Index count = std::min<Eigen::Index>(rank, width);
-  return {range * vectors.rightCols(count).rowwise().reverse(), values.tail(count).reverse()};
 }
 
 RobustSplit<Eigen::VectorXf> robust_column(const ColumnSpace& space, const Eigen::VectorXf& column,

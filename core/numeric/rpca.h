@@ -1,6 +1,6 @@
 #pragma once
 
-#include <Eigen/Core>
+#include "core/numeric/pca.h"
 
 namespace revisage {
 
@@ -17,14 +17,6 @@ float rpca_lambda(Eigen::Index rows, Eigen::Index columns, float constant);
 
 /// By the inexact augmented Lagrange multiplier method, with a full SVD in each iteration.
 RobustSplit<Eigen::MatrixXf> robust_pca(const Eigen::MatrixXf& matrix, float lambda);
-
-/// The leading left singular vectors of a matrix, as columns, and their singular values.
-struct ColumnSpace {
-  Eigen::MatrixXf basis;
-  Eigen::VectorXf strengths;
-
-  static ColumnSpace of(const Eigen::MatrixXf& matrix, int rank);
-};
 
 /// What robust_pca() would make of `column` beside the many columns that `space` is from, by the same
 /// method but with no SVD. One more column a hardly turns the space, and adds to the nuclear norm about

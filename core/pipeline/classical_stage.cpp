@@ -13,14 +13,6 @@ namespace {
 
 constexpr int key_interval = 8;
 
-/// How far each borrowed pixel is taken as it is, going by the error to expect of it.
-cv::Mat1f trust_in(const Fusion& fusion) {
-  constexpr float tolerance = 0.02F;
-  return map_pixels([&](const cv::Vec4f& pixel,
-                        float error) { return pixel[3] / (1 + error * error / (tolerance * tolerance)); },
-                    fusion.picture, fusion.error);
-}
-
 /// The index of the same face in another frame, or -1.
 int same_face(const FaceNotes& face, const FrameNotes& other) {
   const auto likeness = [&](const FaceNotes& candidate) {
@@ -122,7 +114,7 @@ Patch ClassicalStage::fill(const HoleEvidence& evidence, const FrameNotes& notes
     faces = own + faded(faces, cv::Mat1f(1 - known_of(own)));
   }
   const Borrowing& borrowed = evidence.borrowed;
-  const cv::Mat1f trust = trust_in(borrowed.fusion);
+  const cv::Mat1f trust = borrowed.fusion.trust();
   const cv::Mat3f generated = over(faces, background(evidence, trust, known_of(faces), task));
   const cv::Mat1f share = window.enlarged(trust);
   const MaskedImage seen = fuse_in_detail(borrowed.references, borrowed.fusion, window);

@@ -1,8 +1,11 @@
 #include "core/pipeline/clip_notes.h"
 
 #include <algorithm>
+#include <atomic>
+#include <future>
 #include <utility>
 
+#include "core/image/cores.h"
 #include "core/pipeline/frame_store.h"
 #include "core/pipeline/job_footage.h"
 #include "core/pipeline/models.h"
@@ -38,7 +41,7 @@ ClipNotes::ClipNotes(const RemovalJob& job, const OverlayStage& overlays, Resour
       overlays_(overlays),
       resources_(std::move(resources)),
       cache_(resources_.cache_folder),
-      all_chunks_(chunks_of_frames({0, job.video->frame_count() - 1})),
+      all_chunks_(chunks_of_frames(job.video->all_frames())),
       keys_(1024),
       masked_areas_(chunks_in_memory),
       chunks_(chunks_in_memory) {}
@@ -49,7 +52,7 @@ FrameRange ClipNotes::chunks_around(FrameRange frames) const {
 
 FrameRange ClipNotes::frames_noted_in(int chunk) const {
   const FrameRange own = frames_of_chunks({chunk, chunk});
-  return FrameRange{own.first - lead_in, own.last}.intersected({0, job_.video->frame_count() - 1});
+  return FrameRange{own.first - lead_in, own.last}.intersected(job_.video->all_frames());
 }
 
 bool ClipNotes::has_pinned_frame(int chunk) const {
@@ -77,22 +80,12 @@ Hash ClipNotes::key_of(int chunk) const {
     key.add(chunk).add(has_pinned_frame(chunk));
     const FrameRange noted = frames_noted_in(chunk);
     for (int frame = noted.first; frame <= noted.last; ++frame) key.add(overlays_.fingerprint(frame));
-    const FrameRange served = frames_of_chunks(FrameRange{chunk, chunk}.widened(chunk_reach))
-                                  .intersected({0, job_.video->frame_count() - 1});
+    const FrameRange served =
+        frames_of_chunks(FrameRange{chunk, chunk}.widened(chunk_reach)).intersected(job_.video->all_frames());
     for (const RemovalLayer& layer : job_.layers) {
       for (int frame = served.first; frame <= served.last; ++frame) key.add(layer.masks->fingerprint(frame));
     }
-    for (const auto& [kind, frame, face, landmark, position] : corrections_for(chunk)) {
-      key.add(kind)
-          .add(frame)
-          .add(face.x)
-          .add(face.y)
-          .add(face.width)
-          .add(face.height)
-          .add(landmark)
-          .add(position.x)
-          .add(position.y);
-    }
+    for (const FaceCorrection& correction : corrections_for(chunk)) key.add(correction.fingerprint());
     return key;
   });
 }
@@ -105,8 +98,7 @@ bool ClipNotes::has_chunk(int chunk) const {
 cv::Rect ClipNotes::masked_area(int chunk, const Task& task) const {
   return *masked_areas_.get(chunk, task, [&] {
     cv::Rect area;
-    const FrameRange frames =
-        frames_of_chunks({chunk, chunk}).intersected({0, job_.video->frame_count() - 1});
+    const FrameRange frames = frames_of_chunks({chunk, chunk}).intersected(job_.video->all_frames());
     for (const RemovalLayer& layer : job_.layers) {
       std::uint64_t previous = 0;
       for (int frame = frames.first; frame <= frames.last; ++frame) {
@@ -129,40 +121,70 @@ ClipNotes::Decoding ClipNotes::decoding_for(int chunk) const {
   return std::move(idle_.extract(after == idle_.begin() ? after : std::prev(after)).mapped());
 }
 
-ClipNotes::Chunk ClipNotes::take(int chunk, const Task& task) const {
+std::map<int, VideoFrame> ClipNotes::decode(int chunk, const Task& task) const {
+  const FrameRange frames = frames_noted_in(chunk);
+  Decoding decoding = decoding_for(chunk);
+  const std::map<int, VideoFrame> inherited = std::exchange(decoding.lead_in, {});
+  const std::shared_ptr<FrameStore> store = FrameStore::of(job_.video);
+  std::map<int, VideoFrame> pictures;
+  for (int frame = frames.first; frame <= frames.last; ++frame) {
+    pictures[frame] = inherited.contains(frame) ? inherited.at(frame) : decoding.reader.read(frame, task);
+    if (frame > frames.last - lead_in) decoding.lead_in[frame] = pictures[frame];
+    store->offer(frame, pictures[frame]);
+  }
+  const std::scoped_lock lock(mutex_);
+  idle_.emplace(chunk + 1, std::move(decoding));
+  if (idle_.size() > most_idle_readers) idle_.erase(idle_.begin());
+  return pictures;
+}
+
+ClipNotes::Chunk ClipNotes::take(int chunk, std::map<int, VideoFrame> pictures, const Task& task) const {
   NoteTaking request{frames_noted_in(chunk), {}, corrections_for(chunk)};
   const FrameRange served = FrameRange{chunk, chunk}.widened(chunk_reach).intersected(all_chunks_);
   for (int other = served.first; other <= served.last; ++other) request.near |= masked_area(other, task);
   if (has_pinned_frame(chunk)) request.near = {{}, job_.video->size()};
 
-  Decoding decoding = decoding_for(chunk);
-  const std::map<int, VideoFrame> inherited = std::exchange(decoding.lead_in, {});
-  const std::shared_ptr<FrameStore> store = FrameStore::of(job_.video);
-  const auto decode = [&](int frame, const Task& quiet) {
-    VideoFrame picture = inherited.contains(frame) ? inherited.at(frame) : decoding.reader.read(frame, quiet);
-    if (frame > request.frames.last - lead_in) decoding.lead_in[frame] = picture;
-    store->offer(frame, picture);
-    return picture;
-  };
+  // The footage has room for all the frames, so it asks for each once.
+  const auto hand_over = [&](int frame, const Task&) { return std::move(pictures.at(frame)); };
   const auto kit = load_face_kit(resources_);
   Landmarker landmarker(kit->landmark_files);
-  Chunk notes =
-      take_notes(*kit, landmarker, JobFootage(job_, overlays_, decode, request.frames.size()), request, task);
-  const std::scoped_lock lock(mutex_);
-  idle_.emplace(chunk + 1, std::move(decoding));
-  if (idle_.size() > most_idle_readers) idle_.erase(idle_.begin());
-  return notes;
+  return take_notes(*kit, landmarker, JobFootage(job_, overlays_, hand_over, pictures.size()), request, task);
 }
 
-std::shared_ptr<const ClipNotes::Chunk> ClipNotes::notes_of(int chunk, const Task& task) const {
+std::shared_ptr<const ClipNotes::Chunk> ClipNotes::notes_of(int chunk, const Task& task,
+                                                            const std::function<void()>& on_decoded) const {
   return chunks_.get(chunk, task, [&] {
     if (const auto stored = cache_.load(key_of(chunk))) return notes_from(*stored);
-    Chunk notes = take(chunk, task.silent());
+    std::map<int, VideoFrame> pictures = decode(chunk, task.silent());
+    if (on_decoded) on_decoded();
+    Chunk notes = take(chunk, std::move(pictures), task.silent());
     cache_.store(key_of(chunk), stored_notes(notes));
     const std::scoped_lock lock(mutex_);
     finished_.insert(chunk);
     return notes;
   });
+}
+
+void ClipNotes::analyse(FrameRange chunks, const Task& task) const {
+  std::vector<int> missing;
+  for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
+    if (!has_chunk(chunk)) missing.push_back(chunk);
+  }
+  // The threads take turns at decoding, so that one decoder passes over the frames once.
+  std::mutex decoder;
+  std::atomic<int> taken = 0;
+  const int count = static_cast<int>(missing.size());
+  const auto work = [&](const Task& own) {
+    while (taken < count) {
+      own.report({"Analysing", taken, count});
+      std::unique_lock turn(decoder);
+      if (taken < count) notes_of(missing[taken++], own, [&] { turn.unlock(); });
+    }
+  };
+  std::future<void> helper;
+  if (count > 1 && core_count() > 1) helper = std::async(std::launch::async, work, task.silent());
+  work(task);
+  if (helper.valid()) helper.get();
 }
 
 NotesInReach ClipNotes::of_chunk(int chunk, const Task& task) const {
@@ -177,8 +199,8 @@ NotesInReach ClipNotes::of_chunk(int chunk, const Task& task) const {
 NotesInReach ClipNotes::around(int frame, const Task& task) const {
   NotesInReach result;
   const FrameRange chunks = chunks_around({frame, frame});
+  analyse(chunks, task);
   for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
-    if (!has_chunk(chunk)) task.report({"Analysing", chunk - chunks.first, chunks.size()});
     const NotesInReach part = of_chunk(chunk, task);
     result.frames.insert(result.frames.end(), part.frames.begin(), part.frames.end());
     result.owners.push_back(part.owners.front());

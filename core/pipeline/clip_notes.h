@@ -32,7 +32,8 @@ class ClipNotes {
   /// The chunks that `frames` borrow from.
   FrameRange chunks_around(FrameRange frames) const;
   bool has_chunk(int chunk) const;
-  void analyse_chunk(int chunk, const Task& task) const { notes_of(chunk, task); }
+  /// Those that are missing, two at a time where there are the cores.
+  void analyse(FrameRange chunks, const Task& task) const;
   /// Stands for all that the chunk's notes depend on.
   Hash key_of(int chunk) const;
 
@@ -49,9 +50,11 @@ class ClipNotes {
   };
 
   FrameRange frames_noted_in(int chunk) const;
-  std::shared_ptr<const Chunk> notes_of(int chunk, const Task& task) const;
+  std::shared_ptr<const Chunk> notes_of(int chunk, const Task& task,
+                                        const std::function<void()>& on_decoded = {}) const;
   Decoding decoding_for(int chunk) const;
-  Chunk take(int chunk, const Task& task) const;
+  std::map<int, VideoFrame> decode(int chunk, const Task& task) const;
+  Chunk take(int chunk, std::map<int, VideoFrame> pictures, const Task& task) const;
   cv::Rect masked_area(int chunk, const Task& task) const;
   bool has_pinned_frame(int chunk) const;
   std::vector<FaceCorrection> corrections_for(int chunk) const;
@@ -65,8 +68,8 @@ class ClipNotes {
   Memo<int, cv::Rect> masked_areas_;
   Memo<int, Chunk> chunks_;
   mutable std::mutex mutex_;
-  mutable std::set<int>
-      finished_;  ///< So that a cache which cannot be written does not stall those who wait.
+  /// So that a cache which cannot be written does not stall those who wait.
+  mutable std::set<int> finished_;
   mutable std::map<int, Decoding> idle_;  ///< By the chunk that each would go on to.
 };
 

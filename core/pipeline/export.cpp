@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/paths.h"
 #include "core/pipeline/export_queue.h"
 #include "core/pipeline/models.h"
 
@@ -35,10 +36,7 @@ Hash content_of(const RemovalJob& job, const Resources& resources) {
     for (const CleanPlate& plate : layer.plates) hash.add(plate.frame).add(file_fingerprint(plate.picture));
   }
   if (job.protected_pixels) add_masks(hash, *job.protected_pixels, job.video->frame_count());
-  for (const FaceCorrection& c : job.face_corrections) {
-    hash.add(c.kind).add(c.frame).add(c.landmark).add(c.position.x).add(c.position.y);
-    hash.add(c.face.x).add(c.face.y).add(c.face.width).add(c.face.height);
-  }
+  for (const FaceCorrection& correction : job.face_corrections) hash.add(correction.fingerprint());
   add_folder(hash, resources.data_folder / "models");
   add_folder(hash, resources.model_folder);
   return hash;
@@ -54,6 +52,11 @@ ExportReport carry_out(const ExportPlan& plan, const RemovalJob& job, const Reso
 }  // namespace
 
 ExportPlan plan_export(const RemovalJob& job, const ExportSettings& settings, const Task& task) {
+  for (const RemovalLayer& layer : job.layers) {
+    std::vector<fs::path> files{layer.matte};
+    for (const CleanPlate& plate : layer.plates) files.push_back(plate.picture);
+    check_replaceable(settings.output, true, files);
+  }
   const auto touched = [&](int frame) {
     return std::ranges::any_of(job.layers, [&](const RemovalLayer& layer) {
       return layer.masks->fingerprint(frame) != 0 && !layer.masks->at(frame).empty();

@@ -46,10 +46,7 @@ InpaintStage::InpaintStage(const RemovalJob& job, const OverlayStage& overlays, 
       networks_(job, resources, notes_, references_) {}
 
 void InpaintStage::analyse(int frame, const Task& task) const {
-  const FrameRange chunks = notes_.chunks_around({frame, frame});
-  for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
-    if (!notes_.has_chunk(chunk)) notes_.analyse_chunk(chunk, task);
-  }
+  notes_.analyse(notes_.chunks_around({frame, frame}), task);
   if (!networks_.is_ready(frame)) networks_.at(frame, task);
 }
 

@@ -44,6 +44,7 @@ struct Inspection {
   std::vector<FaceInspection> faces;
   std::vector<int> references;       ///< The frames that were borrowed from, the best first.
   cv::Rect area;                     ///< What `sources` shows of the frame; empty if nothing changes.
+  cv::Mat1b pixel_sources;           ///< A PixelSource for each pixel of the area.
   cv::Mat3b sources;                 ///< The result, tinted by source_colour().
   std::vector<NamedPicture> others;  ///< From a method that has pictures of its own.
 };

@@ -136,10 +136,8 @@ FaceInspection inspect_face(const FaceKit& kit, const PreparedFrame& frame, cons
                 {"textured", portrait.wearing(kit, texture)}};
 
   const UvFace seen = UvMapping(kit.model.chart, uv_picture_side).unwrap(frame, fit.points);
-  cv::Mat flipped;
-  cv::flip(seen.texture, flipped, 1);
   face.uv = {{"uv-input", as_picture(seen.texture)},
-             {"uv-flipped", as_picture(flipped)},
+             {"uv-flipped", as_picture(mirror_image(seen.texture))},
              {"uv-texture", as_uv_picture(texture)},
              {"uv-valid", as_picture(seen.valid)},
              {"uv-mask", as_picture(seen.missing())}};
@@ -161,7 +159,8 @@ void add_sources(const VideoFrame& source, Inspection& inspection) {
   for (const Patch& patch : inspection.patches)
     inspection.area |= expanded(patch.area, margin) & cv::Rect({}, source.size());
   if (inspection.area.empty()) return;
-  cv::Mat1b sources = cv::Mat1b::zeros(inspection.area.size());
+  cv::Mat1b& sources = inspection.pixel_sources;
+  sources = cv::Mat1b::zeros(inspection.area.size());
   for (const Patch& patch : inspection.patches)
     patch.source.copyTo(sources(patch.area - inspection.area.tl()), patch.source);
   inspection.sources =

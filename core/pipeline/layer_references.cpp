@@ -1,9 +1,9 @@
 #include "core/pipeline/layer_references.h"
 
 #include <algorithm>
-#include <format>
 
 #include "core/borrow/lingering_mark.h"
+#include "core/pipeline/plates.h"
 
 namespace revisage {
 namespace {
@@ -35,14 +35,7 @@ LayerReferences::LayerReferences(const RemovalJob& job, const ClipNotes& notes, 
 std::shared_ptr<const MaskedFrame> LayerReferences::plate_picture(const CleanPlate& plate,
                                                                   const Task& task) const {
   return plates_.get(plate.picture, task, [&] {
-    const VideoFrame picture = Video::peek(plate.picture);
-    const cv::Size size = job_.video->size();
-    if (picture.size() != size) {
-      throw Error(plate.picture,
-                  std::format("the clean plate is {}x{}, but the video is {}x{}", picture.size().width,
-                              picture.size().height, size.width, size.height));
-    }
-    return StoredFrame(wholly_known(picture.colour({{}, size})));
+    return StoredFrame(wholly_known(read_plate(plate.picture, job_.video->size())));
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "core/image/image_file.h"
 #include "core/mask/mask_files.h"
 #include "core/mask/packed_mask.h"
 
@@ -45,12 +46,9 @@ SharedMasks open_masks(const std::filesystem::path& path, const Video& video, Fr
   if (is_mask_image(path) || std::filesystem::is_directory(path, ignored)) {
     return open_mask_images(path, video.size(), video.frame_count(), range, task);
   }
-  range = range.intersected({0, video.frame_count() - 1});
+  range = range.intersected(video.all_frames());
   const auto masks = Video::open(path, task);
-  if (masks->size() != video.size()) {
-    throw Error(path, std::format("the mask's size is {}x{}, but the video's is {}x{}", masks->size().width,
-                                  masks->size().height, video.size().width, video.size().height));
-  }
+  check_frame_size(path, "mask", masks->size(), video.size());
   const int count = masks->frame_count();
   if (count != video.frame_count() && count != range.size()) {
     throw Error(path,

@@ -55,8 +55,8 @@ Caption learn_caption(const Video& video, VideoReader& reader, const SteadyText&
                       const Task& task) {
   // Room for what the scan misses: punctuation, accents, a shadow, a plate.
   const cv::Rect box =
-      padded(text.box, {text.line_height + 4, text.line_height / 2 + 4}) & cv::Rect({}, video.size());
-  Caption caption{.area = padded(box, overlay_margin)};
+      expanded(text.box, {text.line_height + 4, text.line_height / 2 + 4}) & cv::Rect({}, video.size());
+  Caption caption{.area = expanded(box, overlay_margin)};
   const int settling = (text.frames.last - text.complete_from) / 6;
   const std::vector<int> inner =
       spread_frames(video, {text.complete_from + settling, text.frames.last - settling}, caption_samples);

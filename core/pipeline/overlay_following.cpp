@@ -16,10 +16,9 @@ cv::Mat1f luma_of(const VideoFrame& frame, cv::Rect area) {
 /// The mark's edges, without those of the picture behind the example as far as they can be told apart.
 MarkPattern learn_pattern(const Video& video, VideoReader& reader, int frame, const Mask& example,
                           const Task& task) {
-  const cv::Rect area = padded(example.bounds, overlay_margin);
+  const cv::Rect area = expanded(example.bounds, overlay_margin);
   const cv::Mat1b mask = example.within(area);
-  const FrameRange near =
-      FrameRange{frame, frame}.widened(steady_reach).intersected({0, video.frame_count() - 1});
+  const FrameRange near = FrameRange{frame, frame}.widened(steady_reach).intersected(video.all_frames());
   FrameStack stack = read_stack(reader, spread_frames(video, near, near.size()), area, task);
   const cv::Mat3f shown = stack.frames[frame - near.first];
 
@@ -41,7 +40,7 @@ MarkPattern learn_pattern(const Video& video, VideoReader& reader, int frame, co
 MarkSighting sight(const MarkPattern& pattern, const VideoFrame& frame, std::optional<cv::Point> last,
                    float enough) {
   if (last) {
-    const cv::Rect near = padded({*last, pattern.size()}, 6);
+    const cv::Rect near = expanded({*last, pattern.size()}, 6);
     const cv::Mat1f grey = luma_of(frame, near);
     const MarkSighting best = pattern.best_in(grey);
     const MarkSighting resting = pattern.best_in(grey({{6, 6}, pattern.size()}));
@@ -49,7 +48,7 @@ MarkSighting sight(const MarkPattern& pattern, const VideoFrame& frame, std::opt
     if (best.score >= enough) return {best.origin + near.tl(), best.score};
   }
   // A box that is loose around a mark in a corner reaches beyond the frame.
-  const cv::Rect whole = padded({{}, frame.size()}, pattern.size() / 4);
+  const cv::Rect whole = expanded({{}, frame.size()}, pattern.size() / 4);
   const cv::Mat1b grey = extended_to(grey_of(frame, {{}, frame.size()}, 1), whole, frame.size());
   const MarkSighting best = pattern.best_in(as_weights(grey));
   return {best.origin + whole.tl(), best.score};

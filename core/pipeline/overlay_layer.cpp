@@ -21,7 +21,7 @@ int frames_in(const std::vector<MaskRun>& runs) {
 }
 
 std::vector<Sample> samples_of(const Video& video, const std::vector<MaskRun>& runs, cv::Size mask) {
-  const auto area_in = [&](const MaskRun& run) { return padded({run.origin, mask}, overlay_margin); };
+  const auto area_in = [&](const MaskRun& run) { return expanded({run.origin, mask}, overlay_margin); };
   const int count = sample_count(area_in(runs.front()).size());
   std::vector<Sample> samples;
   for (const MaskRun& run : runs) {
@@ -110,7 +110,7 @@ std::optional<LayerContent> OverlayLayer::find_content(int frame, bool may_work,
   if (!steady) return std::nullopt;
 
   LayerContent content{.explained = steady->overlay.has_value()};
-  if (steady->overlay) content.overlays.push_back({*steady->overlay, padded(mask.bounds, overlay_margin)});
+  if (steady->overlay) content.overlays.push_back({*steady->overlay, expanded(mask.bounds, overlay_margin)});
   if (!steady->may_hold_captions || run.size() < 2 * fewest_frames) return content;
   const auto changing = changing_in(frame, *steady, may_work, task);
   if (!changing) return std::nullopt;
@@ -156,7 +156,7 @@ std::shared_ptr<const OverlayLayer::Changing> OverlayLayer::changing_in(int fram
 
 OverlayLayer::Steady OverlayLayer::learn_steady(const std::vector<MaskRun>& runs, const Task& task) const {
   const Mask mask = layer_.masks->at(runs.front().frames.first);
-  const cv::Rect area = padded(mask.bounds, overlay_margin);
+  const cv::Rect area = expanded(mask.bounds, overlay_margin);
   const SavedMatte* saved = layer_.matte.empty() ? nullptr : &saved_matte();
   const FrameStack stack = read_stack(*Reader(*this), samples_of(*video_, runs, mask.bounds.size()), task);
   if (saved) return {.overlay = place_matte(*saved, stack, area.tl(), video_->size())};

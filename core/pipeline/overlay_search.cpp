@@ -17,7 +17,7 @@ constexpr double shortest_caption = 0.2;  // Seconds.
 
 std::vector<OverlayProposal> propose_logos(const Video& video, VideoReader& reader, const Task& task) {
   const int reduction = reduction_to(video.size(), search_side);
-  const FrameRange all{0, video.frame_count() - 1};
+  const FrameRange all = video.all_frames();
   const std::vector<int> samples = spread_frames(video, all, search_samples);
   std::vector<cv::Mat3f> frames;
   for (const int frame : samples) {
@@ -28,7 +28,7 @@ std::vector<OverlayProposal> propose_logos(const Video& video, VideoReader& read
   }
   std::vector<OverlayProposal> proposals;
   for (const cv::Rect& found : find_logos(FrameStack(std::move(frames)), task)) {
-    const cv::Rect box = padded({found.tl() * reduction, found.size() * reduction}, reduction - 1);
+    const cv::Rect box = expanded({found.tl() * reduction, found.size() * reduction}, reduction - 1);
     proposals.push_back({.holds = {{all, Mask::from_box(box & cv::Rect({}, video.size()))}},
                          .shown_frame = samples[samples.size() / 2]});
   }
@@ -73,7 +73,7 @@ void file_caption(HeldMask hold, std::vector<OverlayProposal>& proposals) {
   for (OverlayProposal& proposal : proposals) {
     const HeldMask& last = proposal.holds.back();
     if (proposal.kind != OverlayProposal::Kind::captions || last.frames.last >= hold.frames.first ||
-        !is_same_row(padded(last.mask.bounds, last.mask.bounds.height), hold.mask.bounds)) {
+        !is_same_row(expanded(last.mask.bounds, last.mask.bounds.height), hold.mask.bounds)) {
       continue;
     }
     proposal.holds.push_back(std::move(hold));
@@ -86,7 +86,7 @@ void file_caption(HeldMask hold, std::vector<OverlayProposal>& proposals) {
 
 void propose_captions(const Video& video, VideoReader& reader, std::vector<OverlayProposal>& proposals,
                       const Task& task) {
-  const FrameRange all{0, video.frame_count() - 1};
+  const FrameRange all = video.all_frames();
   const int least_frames = std::clamp(cvRound(shortest_caption * video.average_frame_rate()), 3, 30);
   const TextScan scan = scan_for_text(video, reader, all, {{}, video.size()}, least_frames, task);
   const std::vector<SteadyText> texts = likely_captions(scan.texts, proposals);
@@ -98,7 +98,7 @@ void propose_captions(const Video& video, VideoReader& reader, std::vector<Overl
 }
 
 cv::Mat3b thumbnail_of(const VideoFrame& frame, cv::Rect subject) {
-  const cv::Rect area = padded(subject, subject.height / 4 + 4) & cv::Rect({}, frame.size());
+  const cv::Rect area = expanded(subject, subject.height / 4 + 4) & cv::Rect({}, frame.size());
   const double scale = std::min({240.0 / area.width, 120.0 / area.height, 2.0});
   cv::Mat picture;
   cv::resize(frame.picture(frame.size())(area), picture,

@@ -107,7 +107,7 @@ OverlayStage::OverlayStage(const RemovalJob& job, const Resources& resources)
 OverlayStage::~OverlayStage() = default;
 
 void OverlayStage::analyse(FrameRange frames, const Task& task) const {
-  frames = frames.intersected({0, state_->job.video->frame_count() - 1});
+  frames = frames.intersected(state_->job.video->all_frames());
   for (int frame = frames.first; frame <= frames.last; ++frame) {
     task.report({"Examining overlays", frame - frames.first, frames.size()});
     for (const OverlayLayer& layer : state_->layers) layer.content(frame, task.silent());

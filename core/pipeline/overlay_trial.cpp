@@ -9,18 +9,13 @@ namespace {
 
 void write_marked(const std::shared_ptr<const Video>& clean, const DrawnOverlay& overlay,
                   const ExportSettings& settings, const Task& task) {
-  VideoWriter writer(plan_output(clean, settings, [](int /*frame*/) { return true; }, task), {}, {}, task);
-  VideoReader reader(clean);
-  int frame = 0;
-  const auto next_frame = [&] {
-    const VideoFrame source = reader.read(frame, task);
+  const auto marked = [&](int frame, const VideoFrame& source) {
     const cv::Rect box = overlay.box(frame);
-    Patch patch{box, source.colour(box).clone(), cv::Mat1f::ones(box.size()),
-                cv::Mat1b(box.size(), static_cast<uchar>(PixelSource::generated))};
-    overlay.draw(frame++, patch.colour);
-    return source.patched({&patch, 1});
+    Patch patch{box, source.colour(box), cv::Mat1f::ones(box.size())};
+    overlay.draw(frame, patch.colour);
+    return patch;
   };
-  writer.write(next_frame, task);
+  write_patched(clean, settings, marked, task);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <vector>
@@ -42,6 +43,11 @@ struct RemovalJob {
   std::vector<FaceCorrection> face_corrections;
   Quality quality = Quality::standard;
   Ablation without;  ///< For measurements only.
+
+  bool is_masked(int frame) const {
+    return std::ranges::any_of(
+        layers, [&](const RemovalLayer& layer) { return layer.masks->fingerprint(frame) != 0; });
+  }
 };
 
 /// What a job needs from the computer that it runs on.

@@ -11,17 +11,10 @@ struct Remover::State {
   State(RemovalJob removal, const Resources& resources)
       : job(std::move(removal)), overlays(job, resources), inpainting(job, overlays, resources) {}
 
-  FrameRange all_frames() const { return {0, job.video->frame_count() - 1}; }
-
-  bool is_masked(int frame) const {
-    return std::ranges::any_of(
-        job.layers, [&](const RemovalLayer& layer) { return layer.masks->fingerprint(frame) != 0; });
-  }
-
   /// Calls `visit` with the notes of those of `frames` that have been analysed.
   template <class Visit>
   void visit_notes(FrameRange frames, const Visit& visit) const {
-    frames = frames.intersected(all_frames());
+    frames = frames.intersected(job.video->all_frames());
     if (frames.empty()) return;
     const FrameRange chunks = chunks_of_frames(frames);
     for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
@@ -44,7 +37,7 @@ Remover::Remover(RemovalJob job, const Resources& resources)
 Remover::~Remover() = default;
 
 void Remover::analyse(FrameRange frames, const Task& task) const {
-  frames = frames.intersected(state_->all_frames());
+  frames = frames.intersected(state_->job.video->all_frames());
   for (int frame = frames.first; frame <= frames.last; ++frame) {
     task.report({"Analysing", frame - frames.first, frames.size()});
     state_->overlays.analyse({frame, frame}, task.silent());
@@ -54,7 +47,7 @@ void Remover::analyse(FrameRange frames, const Task& task) const {
 }
 
 bool Remover::is_analysed(int frame) const {
-  if (!state_->is_masked(frame)) return true;
+  if (!state_->job.is_masked(frame)) return true;
   if (!state_->overlays.is_analysed(frame)) return false;
   return !state_->overlays.may_leave_holes(frame, {}) || state_->inpainting.is_analysed(frame);
 }
@@ -66,7 +59,7 @@ VideoFrame Remover::source_of(int frame, VideoReader& reader, const Task& task) 
 
 std::vector<Patch> Remover::render(int frame, const VideoFrame& source, const Task& task) const {
   task.throw_if_stopped();
-  if (!state_->is_masked(frame)) return {};
+  if (!state_->job.is_masked(frame)) return {};
   return state_->inpainting.render(frame, source, nullptr, task);
 }
 

@@ -25,10 +25,7 @@ std::uint64_t settings_of(const Layer& layer) {
 std::map<int, std::uint64_t> corrections_by_frame(const Project& project) {
   std::map<int, std::uint64_t> hashes;
   for (const FaceCorrection& correction : project.face_corrections) {
-    Hash hash;
-    hash.add(hashes[correction.frame]).add(correction.kind).add(correction.landmark);
-    hash.add(correction.face.x).add(correction.face.y).add(correction.face.width).add(correction.face.height);
-    hashes[correction.frame] = hash.add(correction.position.x).add(correction.position.y).value();
+    hashes[correction.frame] = Hash().add(hashes[correction.frame]).add(correction.fingerprint()).value();
   }
   return hashes;
 }

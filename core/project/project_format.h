@@ -16,7 +16,6 @@ inline constexpr std::string_view name = "revisage-project";
 inline constexpr int version = 1;
 inline constexpr int max_frame_side = 16384;
 inline constexpr int max_frame_count = 10'000'000;
-inline constexpr int landmark_count = 468;
 
 template <class Enum, std::size_t Count>
 using Names = std::array<std::pair<Enum, std::string_view>, Count>;

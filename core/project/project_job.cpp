@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "core/project/project_file.h"
 #include "core/project/project_format.h"
 #include "core/project/project_tracks.h"
 
@@ -65,14 +64,6 @@ RemovalJob complete_job(Project project, std::shared_ptr<const Video> video, con
     }
   }
   return job_for(project, std::move(video));
-}
-
-RemovalJob open_project_job(const fs::path& path, const Resources& resources, const Task& task) {
-  Project project = read_project(path);
-  relink_beside(project, path);
-  std::shared_ptr<const Video> video = Video::open(project.video, task);
-  project.check_matches(*video);
-  return complete_job(std::move(project), std::move(video), resources, task);
 }
 
 void relink(Project& project, const fs::path& video) {

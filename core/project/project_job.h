@@ -26,9 +26,6 @@ std::vector<MissingTrack> missing_tracks(const Project& project);
 RemovalJob complete_job(Project project, std::shared_ptr<const Video> video, const Resources& resources,
                         const Task& task);
 
-/// Reads a project and opens its video: the job that the editor would export.
-RemovalJob open_project_job(const std::filesystem::path& path, const Resources& resources, const Task& task);
-
 /// Points the project at a video that was moved. Mattes and plates that moved with it are found too.
 void relink(Project& project, const std::filesystem::path& video);
 

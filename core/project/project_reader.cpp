@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/atomic_file.h"
+#include "core/base/paths.h"
+#include "core/face/landmarks.h"
 #include "core/project/json_field.h"
 #include "core/project/project_file.h"
 #include "core/project/project_format.h"
@@ -136,7 +138,7 @@ class ProjectReader {
                                    box[3].whole(1, far)}};
     if (result.kind == FaceCorrection::Kind::move_landmark) {
       const std::vector<JsonField> position = entry["position"].exactly(2);
-      result.landmark = entry["landmark"].whole(0, format::landmark_count - 1);
+      result.landmark = entry["landmark"].whole(0, landmark_count - 1);
       result.position = cv::Point2d(position[0].number(-far, far), position[1].number(-far, far));
     }
     return result;
@@ -180,7 +182,7 @@ auto about(const fs::path& path, const auto& step) {
 }  // namespace
 
 bool is_project_path(const fs::path& path) {
-  return path.extension() == project_extension;
+  return lower_case_extension(path) == project_extension;
 }
 
 Project read_project(const fs::path& path) {

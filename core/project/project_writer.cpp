@@ -104,7 +104,7 @@ void write_project(const fs::path& path, const Project& project) {
   } catch (const std::runtime_error& error) {
     throw Error(path, std::string("cannot be written: ") + error.what());
   }
-  write_file(fs::is_symlink(path) ? fs::weakly_canonical(path) : path, text);
+  write_file(fs::is_symlink(path) ? fs::weakly_canonical(path) : path, text, Durability::power_cut);
 }
 
 }  // namespace revisage

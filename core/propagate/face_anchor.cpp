@@ -72,10 +72,8 @@ std::optional<Mask> FaceAnchor::follow(const VideoFrame& frame) {
 Warp FaceAnchor::through_mesh(const Landmarks& points) const {
   const Affine key_from_frame = Affine::fitted(points, key_points_);
   const Affine frame_from_key = key_from_frame.inverse();
-  const cv::Rect box = shape_.bounds;
-  const std::vector<cv::Point2f> corners{frame_from_key(box.tl()), frame_from_key(box.br()),
-                                         frame_from_key(cv::Point(box.x, box.br().y)),
-                                         frame_from_key(cv::Point(box.br().x, box.y))};
+  std::vector<cv::Point2f> corners = corners_of(shape_.bounds);
+  for (cv::Point2f& corner : corners) corner = frame_from_key(corner);
   const int slack = slack_for(points);
   const cv::Rect area = expanded(cv::boundingRect(corners), slack) & cv::Rect({}, frame_size_);
   if (area.empty()) return {};

@@ -131,16 +131,10 @@ std::vector<cv::Mat3f> frontal_textures(const std::vector<Sample>& samples, cons
   return textures;
 }
 
-cv::Mat3f flipped(const cv::Mat3f& texture) {
-  cv::Mat3f result;
-  cv::flip(texture, result, 1);
-  return result;
-}
-
 cv::Mat3f symmetric_mean(const std::vector<cv::Mat3f>& textures) {
   cv::Mat3f sum = cv::Mat3f::zeros(textures[0].size());
   for (const cv::Mat3f& texture : textures) sum += texture;
-  return (sum + flipped(sum)) / (2.0 * textures.size());
+  return (sum + mirror_image(sum)) / (2.0 * textures.size());
 }
 
 void learn_textures(std::vector<cv::Mat3f> textures, const UvMapping& mapping, FaceModel& model) {
@@ -159,7 +153,7 @@ void learn_textures(std::vector<cv::Mat3f> textures, const UvMapping& mapping, F
   cv::Mat1f rows;
   for (; !textures.empty(); textures.pop_back()) {
     const cv::Mat3f offset((textures.back() - model.mean_texture).mul(weights));
-    for (const cv::Mat& image : {cv::Mat(offset), cv::Mat(flipped(offset))})
+    for (const cv::Mat& image : {cv::Mat(offset), cv::Mat(mirror_image(offset))})
       rows.push_back(cv::Mat1f(image.reshape(1, 1)));
   }
   model.texture = principal_components(rows, texture_count);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/base/hash.h"
+#include "core/base/paths.h"
 #include "core/image/image_file.h"
 #include "core/image/masked_frame.h"
 #include "core/media/video.h"
@@ -41,8 +42,7 @@ std::vector<TrainingFile> training_files(const std::vector<fs::path>& folders) {
     const auto before = std::ssize(files);
     std::error_code error;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, error)) {
-      std::string extension = entry.path().extension().string();
-      std::ranges::transform(extension, extension.begin(), [](unsigned char c) { return std::tolower(c); });
+      const std::string extension = lower_case_extension(entry.path());
       const bool is_video = video_extensions.contains(extension);
       const bool is_hidden = entry.path().filename().string().starts_with('.');
       if (entry.is_regular_file() && !is_hidden && (is_video || photo_extensions.contains(extension))) {

@@ -29,7 +29,7 @@ bool is_cut(const cv::Mat1b& before, const cv::Mat1b& after) {
 }
 
 bool has_moved_away(const cv::Mat1b& before, const cv::Mat1b& after, cv::Rect box, const cv::Mat1b& ended) {
-  const cv::Rect area = padded(box, box.height / 2 + 4) & cv::Rect({}, after.size());
+  const cv::Rect area = expanded(box, box.height / 2 + 4) & cv::Rect({}, after.size());
   const MarkSighting sighting =
       MarkPattern(as_weights(before(box)), ended(box)).best_in(as_weights(after(area)));
   return sighting.score > 0.6F && sighting.origin + area.tl() != box.tl();
@@ -40,7 +40,7 @@ bool belong_together(const SteadyText& a, const SteadyText& b) {
   const int slack = std::min({longest_fade, a.frames.size() / 2, b.frames.size() / 2});
   return std::abs(a.frames.last - b.frames.last) <= slack &&
          std::abs(a.frames.first - b.frames.first) <= slack &&
-         !(padded(a.box, std::max(a.line_height, b.line_height)) & b.box).empty();
+         !(expanded(a.box, std::max(a.line_height, b.line_height)) & b.box).empty();
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ DrawnOverlay::DrawnOverlay(const OverlayDesign& design, cv::Size frame, int fram
   using enum OverlayDesign::Finish;
   if (design.finish == soft) letters_ = blurred(letters_, 1.4);
   if (design.finish == outline) backing_ = (lettering(design, width, 2) - letters_) * design.opacity;
-  if (design.finish == plate) backing_(padded(whole, -margin / 2)) = 0.4F;
+  if (design.finish == plate) backing_(expanded(whole, -margin / 2)) = 0.4F;
   if (design.finish == shadow) {
     cv::warpAffine(blurred(letters_, 1.2) * 0.4, backing_, cv::Matx23d(1, 0, 3, 0, 1, 3), whole.size());
   }

@@ -83,6 +83,18 @@ struct Sighting {
   float weight = 0;
 };
 
+/// The least opacity with which any real colour turns `picture` into `result`.
+float least_opacity(const cv::Vec3f& picture, const cv::Vec3f& result) {
+  const cv::Vec3f before = rgb_from_ycc * picture;
+  const cv::Vec3f change = rgb_from_ycc * (result - picture);
+  float least = 0;
+  for (int channel = 0; channel < 3; ++channel) {
+    const float room = change[channel] > 0 ? 1 - before[channel] : before[channel];
+    least = std::max(least, std::abs(change[channel]) / (std::max(room, 0.F) + 0.02F));
+  }
+  return std::min(least, 1.F);
+}
+
 /// The contrast inside the ink is 1 - a times that outside. The ratio of their spreads gives it without
 /// the bias of a regression, for which both sides are too noisy.
 void fit_colour(const std::vector<Sighting>& sightings, Ink& ink) {
@@ -136,17 +148,6 @@ float agreement(const Ink& ink, const EdgePoint& point, int inner_side) {
                       (squared(0.008F) + 0.05F * squared(change));
   const float too_wide = std::max(point.width / ink.edge_width - 1.2F, 0.F);
   return 1 / squared(1 + error + 6 * squared(too_wide));
-}
-
-float least_opacity(const cv::Vec3f& picture, const cv::Vec3f& result) {
-  const cv::Vec3f before = rgb_from_ycc * picture;
-  const cv::Vec3f change = rgb_from_ycc * (result - picture);
-  float least = 0;
-  for (int channel = 0; channel < 3; ++channel) {
-    const float room = change[channel] > 0 ? 1 - before[channel] : before[channel];
-    least = std::max(least, std::abs(change[channel]) / (std::max(room, 0.F) + 0.02F));
-  }
-  return std::min(least, 1.F);
 }
 
 std::vector<Ink> guess_inks(const FrameStack& stack, const std::vector<EdgePoint>& points, int count) {

@@ -29,9 +29,6 @@ struct Probe {
   cv::Point2f inside;
 };
 
-/// The least opacity with which any real colour turns `picture` into `result`.
-float least_opacity(const cv::Vec3f& picture, const cv::Vec3f& result);
-
 /// 1 where the ink accounts for an edge that has it on `inner_side`, falling to 0.
 float agreement(const Ink& ink, const EdgePoint& point, int inner_side);
 

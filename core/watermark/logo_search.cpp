@@ -109,7 +109,7 @@ Logo gathered(const Window& window, InkShape shape) {
   if (glyphs.empty()) return {.shape = shape};
   Logo logo{.box = glyphs.front().box};
   const int height = logo.box.height;
-  const cv::Rect row = padded(logo.box, {window.area.width, height / 2});
+  const cv::Rect row = expanded(logo.box, {window.area.width, height / 2});
   const Glyph best = glyphs.front();
   shape.pixels = cv::Mat1b::zeros(shape.pixels.size());
   const auto absorb = [&](const Glyph& glyph) {
@@ -119,7 +119,7 @@ Logo gathered(const Window& window, InkShape shape) {
     if (glyph.agreement <
             (in_row ? (2 * glyph.box.height > height ? 0.25F : 0.55F) : 0.85F) * best.agreement ||
         glyph.half_stroke < 0.55F * best.half_stroke || glyph.box.height > 2.5 * height ||
-        (padded(logo.box, {3 * reach / 2, reach / 2}) & glyph.box).empty())
+        (expanded(logo.box, {3 * reach / 2, reach / 2}) & glyph.box).empty())
       return false;
     logo.box |= glyph.box;
     shape.pixels(glyph.box) |= glyph.pixels;
@@ -156,7 +156,7 @@ Logo followed(const FrameStack& whole, const Window& start, const InkShape& shap
   for (int round = 0; round < 4 && is_plausible(logo, whole.size()); ++round) {
     const cv::Rect known = logo.box;
     const Window window(
-        whole, padded(known, {5 * known.height / 2, known.height / 3 + 6}) & cv::Rect({}, whole.size()));
+        whole, expanded(known, {5 * known.height / 2, known.height / 3 + 6}) & cv::Rect({}, whole.size()));
     Ink ink = logo.shape.ink;
     ink.centre += cv::Point2f(std::exchange(origin, window.area.tl()) - window.area.tl());
     logo = gathered(window, retrace_ink(window.stack, window.mask, ink, window.points));
@@ -189,9 +189,9 @@ bool is_logo(const Logo& logo, cv::Size frame) {
 cv::Rect with_other_parts(const FrameStack& whole, const Logo& logo) {
   const int height = logo.box.height;
   // A last letter may have been too faint to gather, and room around a translucent mark costs nothing.
-  if (logo.shape.ink.opacity < 0.7F && is_intricate(logo)) return padded(logo.box, {height, 0});
+  if (logo.shape.ink.opacity < 0.7F && is_intricate(logo)) return expanded(logo.box, {height, 0});
   const cv::Rect frame({}, whole.size());
-  const cv::Rect area = padded(logo.box, {3 * height + 8, 3 * height / 2 + 8}) & frame;
+  const cv::Rect area = expanded(logo.box, {3 * height + 8, 3 * height / 2 + 8}) & frame;
   const Window window(whole, area);
   cv::Mat1b chains = cv::Mat1b::zeros(area.size());
   for (const EdgePoint& point : window.points) {
@@ -199,11 +199,11 @@ cv::Rect with_other_parts(const FrameStack& whole, const Logo& logo) {
   }
   std::vector<std::vector<cv::Point>> contours;
   cv::findContours(dilated(chains, 1), contours, cv::RETR_LIST, cv::CHAIN_APPROX_SIMPLE, area.tl());
-  const cv::Rect inner = padded(padded(logo.box, {3 * height + 8, 3 * height / 2 + 8}), -2);
+  const cv::Rect inner = expanded(expanded(logo.box, {3 * height + 8, 3 * height / 2 + 8}), -2);
   cv::Rect box = logo.box;
   for (const std::vector<cv::Point>& contour : contours) {
     const cv::Rect part = cv::boundingRect(contour);
-    const bool beside = !(padded(logo.box, {height, 0}) & part).empty();
+    const bool beside = !(expanded(logo.box, {height, 0}) & part).empty();
     if (beside && (part & inner) == part && 2 * part.height > height) box |= part;
   }
   return box;
@@ -217,7 +217,7 @@ std::vector<cv::Rect> find_logos(const FrameStack& stack, const Task& task) {
     task.throw_if_stopped();
     const cv::Point centre = (area.tl() + area.br()) / 2;
     if (area.empty() || std::ranges::any_of(boxes, [&](const cv::Rect& box) {
-          return padded(box, area.size() / 4).contains(centre);
+          return expanded(box, area.size() / 4).contains(centre);
         }))
       continue;
     const Window window(stack, area);
@@ -226,7 +226,7 @@ std::vector<cv::Rect> find_logos(const FrameStack& stack, const Task& task) {
     const Logo logo = followed(stack, window, found->shape);
     if (!is_logo(logo, stack.size())) continue;
     cv::Rect box =
-        padded(with_other_parts(stack, logo), 6 + logo.box.height / 8) & cv::Rect({}, stack.size());
+        expanded(with_other_parts(stack, logo), 6 + logo.box.height / 8) & cv::Rect({}, stack.size());
     std::erase_if(boxes, [&](const cv::Rect& other) {
       const bool overlaps = !(other & box).empty();
       if (overlaps) box |= other;

@@ -11,12 +11,6 @@ cv::Mat blurred(const cv::Mat& image, double sigma) {
   return result;
 }
 
-cv::Mat blurred_where(const cv::Mat& image, const cv::Mat1f& weights, double sigma) {
-  cv::Mat spread;
-  cv::merge(std::vector<cv::Mat>(image.channels(), weights), spread);
-  return blurred(image.mul(spread), sigma) / (blurred(spread, sigma) + cv::Scalar::all(1e-12));
-}
-
 cv::Mat1b dilated(const cv::Mat1b& mask, int radius) {
   const int side = 2 * std::abs(radius) + 1;
   cv::Mat1b result;

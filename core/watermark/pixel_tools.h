@@ -5,6 +5,7 @@
 
 #include <opencv2/core.hpp>
 
+#include "core/image/affine.h"
 #include "core/image/pixels.h"
 
 namespace revisage {
@@ -18,15 +19,6 @@ Pixel sample_at(const cv::Mat_<Pixel>& image, cv::Point2f point) {
 
 inline cv::Point nearest_pixel(cv::Point2f point, cv::Size size) {
   return {std::clamp(cvRound(point.x), 0, size.width - 1), std::clamp(cvRound(point.y), 0, size.height - 1)};
-}
-
-/// Larger by `margin` on every side.
-inline cv::Rect padded(cv::Rect box, cv::Size margin) {
-  return box + margin * 2 - cv::Point(margin);
-}
-
-inline cv::Rect padded(cv::Rect box, int margin) {
-  return padded(box, cv::Size(margin, margin));
 }
 
 /// Calls `visit(cv::Point)` row by row.
@@ -47,9 +39,6 @@ void for_each_pair(cv::Size size, Visit visit) {
 }
 
 cv::Mat blurred(const cv::Mat& image, double sigma);
-
-/// The weighted mean around each pixel; 0 where no weight is near.
-cv::Mat blurred_where(const cv::Mat& image, const cv::Mat1f& weights, double sigma);
 
 /// Grows by a disc; a negative radius shrinks.
 cv::Mat1b dilated(const cv::Mat1b& mask, int radius);

@@ -45,8 +45,9 @@ PixelPairs<float> texture_near(const cv::Mat1f& picture, const cv::Mat1f& trust)
   cv::erode(trust, both_trusted, cv::Mat1b::ones(2, 2), {0, 0});
   for (int axis = 0; axis < 2; ++axis) {
     const cv::Mat1f energy(texture.along(axis).mul(texture.along(axis)));
-    texture.along(axis) =
-        blurred_where(energy, both_trusted, 3.5F) + 0.3F * blurred(energy, 0.7) + squared(0.001F);
+    const cv::Mat1f trusted_mean(blurred(energy.mul(both_trusted), 3.5) /
+                                 (blurred(both_trusted, 3.5) + 1e-12));
+    texture.along(axis) = trusted_mean + 0.3F * blurred(energy, 0.7) + squared(0.001F);
   }
   return texture;
 }

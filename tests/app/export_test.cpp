@@ -1,6 +1,5 @@
 #include "core/pipeline/export.h"
 
-#include <QCoreApplication>
 #include <QTcpServer>
 #include <QTest>
 
@@ -17,10 +16,6 @@ using namespace testing;
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path data_folder() {
-  return fs::path(QCoreApplication::applicationDirPath().toStdString()).parent_path() / "share/revisage";
-}
 
 RemovalJob box_job(const fs::path& path, cv::Rect box, FrameRange frames = {0, 1000}) {
   return {Video::open(path), {{limited_masks(constant_masks(Mask::from_box(box)), frames)}}};
@@ -67,6 +62,23 @@ class ExportTest : public QObject {
     QVERIFY_THROWS_EXCEPTION(Error, export_video(job, {data_folder(), {}, cache.path()},
                                                  {.output = folder / "b.mkv", .lossless = true}));
     QCOMPARE(folder.entries(), words("a.mp4"));
+  }
+
+  void other_users_cannot_look_into_the_cache() {
+    const Folder folder;
+    export_video(box_job(write_clip(folder / "a.mp4"), marked_area), {data_folder(), {}, folder / "cache"},
+                 {.output = folder / "b.mp4"});
+    QCOMPARE(fs::status(folder / "cache").permissions(), fs::perms::owner_all);
+  }
+
+  void a_plate_is_never_replaced_by_the_output() {
+    const Folder folder;
+    RemovalJob job = box_job(write_clip(folder / "a.png", {.frames = 1, .options = ""}), marked_area);
+    fs::copy_file(folder / "a.png", folder / "plate.png");
+    const ExportSettings settings{.output = folder / "plate.png", .overwrite = true};
+    QCOMPARE(plan_export(job, settings).frames.size(), 1);
+    job.layers[0].plates.push_back({0, settings.output});
+    QVERIFY_THROWS_EXCEPTION(Error, plan_export(job, settings));
   }
 
   void a_join_that_does_not_decode_falls_back_to_encoding() {

@@ -26,6 +26,17 @@ class AtomicFileTest : public QObject {
     QCOMPARE(QDir(folder.path()).entryList(QDir::Files | QDir::Hidden), QStringList{"a.txt"});
   }
 
+  void a_replaced_file_is_no_more_public_than_it_was() {
+    const QTemporaryDir folder;
+    const std::filesystem::path path = folder.filePath("a.txt").toStdString();
+    const auto own = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+    write_file(path, "old");
+    permissions(path, own);
+    write_file(path, "new");
+    QCOMPARE(read_file(path), "new");
+    QCOMPARE(status(path).permissions(), own);
+  }
+
   void missing_files_and_folders_are_errors() {
     const QTemporaryDir folder;
     const std::filesystem::path path = folder.filePath("none/a.txt").toStdString();

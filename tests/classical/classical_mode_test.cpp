@@ -5,7 +5,6 @@
 #include "core/mask/mask_sequences.h"
 #include "core/pipeline/classical_dictionary.h"
 #include "core/pipeline/remover.h"
-#include "tests/classical/data_file.h"
 #include "tests/support/clips.h"
 #include "tests/support/test_registry.h"
 
@@ -16,7 +15,7 @@ using namespace testing;
 const cv::Rect eye(375, 105, 60, 45);
 
 std::shared_ptr<const Video> excerpt(const std::filesystem::path& path, int frames) {
-  ffmpeg({"-i", text_of(data_file("samples/WolfgangLanger_Pexels.mp4")), "-an", "-frames:v",
+  ffmpeg({"-i", text_of(data_folder() / "samples/WolfgangLanger_Pexels.mp4"), "-an", "-frames:v",
           QString::number(frames), "-q:v", "2", text_of(path)});
   return Video::open(path);
 }
@@ -37,7 +36,7 @@ class ClassicalModeTest : public QObject {
   Q_OBJECT
 
   Folder folder_;
-  Resources resources_{.data_folder = data_file(""), .cache_folder = folder_ / "cache"};
+  Resources resources_{.data_folder = data_folder(), .cache_folder = folder_ / "cache"};
 
  private Q_SLOTS:
   void a_still_gets_its_eye_back_and_every_step_is_shown() {
@@ -69,7 +68,7 @@ class ClassicalModeTest : public QObject {
 
   void a_dictionary_is_built_from_photos_and_replaces_the_shipped_one() {
     const Folder photos;
-    ffmpeg({"-i", text_of(data_file("samples/WolfgangLanger_Pexels.mp4")), "-frames:v", "4",
+    ffmpeg({"-i", text_of(data_folder() / "samples/WolfgangLanger_Pexels.mp4"), "-frames:v", "4",
             text_of(photos / "%d.png")});
     write_file(photos / "broken.jpg", "not a picture");
     const DictionaryReport report =

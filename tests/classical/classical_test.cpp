@@ -9,7 +9,6 @@
 #include "core/classical/face_completion.h"
 #include "core/classical/paper_table.h"
 #include "core/image/image_file.h"
-#include "tests/classical/data_file.h"
 #include "tests/support/clips.h"
 #include "tests/support/test_registry.h"
 
@@ -44,11 +43,11 @@ class ClassicalTest : public QObject {
 
  private Q_SLOTS:
   void initTestCase() {
-    dictionary_ = Dictionary::read(data_file("models/face-dictionary.safetensors"), paper);
-    landmarker_.emplace(LandmarkFiles{data_file("models/face_detection_short_range.tflite"),
-                                      data_file("models/face_landmark.tflite")});
+    dictionary_ = Dictionary::read(data_folder() / "models/face-dictionary.safetensors", paper);
+    landmarker_.emplace(LandmarkFiles{data_folder() / "models/face_detection_short_range.tflite",
+                                      data_folder() / "models/face_landmark.tflite"});
     const Folder folder;
-    ffmpeg({"-i", text_of(data_file("samples/WolfgangLanger_Pexels.mp4")), "-frames:v", "1",
+    ffmpeg({"-i", text_of(data_folder() / "samples/WolfgangLanger_Pexels.mp4"), "-frames:v", "1",
             text_of(folder / "face.png")});
     photo_ = read_picture(folder / "face.png");
     points_ = key_points_of(
@@ -59,7 +58,7 @@ class ClassicalTest : public QObject {
 
   void the_shipped_dictionary_is_large_enough_and_small_enough() {
     QCOMPARE_GE(dictionary_->count(), 2000);
-    QCOMPARE_LE(std::filesystem::file_size(data_file("models/face-dictionary.safetensors")), 15'000'000);
+    QCOMPARE_LE(std::filesystem::file_size(data_folder() / "models/face-dictionary.safetensors"), 15'000'000);
   }
 
   void the_warp_round_trips_and_puts_the_eyes_40_pixels_apart() {

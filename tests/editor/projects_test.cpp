@@ -3,6 +3,7 @@
 #include <QProcess>
 
 #include "core/base/atomic_file.h"
+#include "core/pipeline/classical_dictionary.h"
 #include "core/project/project_file.h"
 #include "tests/editor_driver/editor_driver.h"
 #include "tests/support/test_registry.h"
@@ -189,6 +190,19 @@ class ProjectsTest : public QObject {
     QCOMPARE(editor.layer().keyframes.all().size(), 2U);
     for (int frame = 0; frame < 12; ++frame)
       QCOMPARE(editor.mask(frame).fingerprint(), painted->at(frame).fingerprint());
+  }
+
+  void a_dictionary_is_built_and_replaced_only_with_leave() {
+    const Folder photos;
+    ffmpeg({"-i", text_of(data_folder() / "samples/WolfgangLanger_Pexels.mp4"), "-frames:v", "4",
+            text_of(photos / "%d.png")});
+    Editor editor(clip_);
+    editor.command("build_dictionary");
+    editor.choose_file(photos.path());
+    QVERIFY(editor.answer("OK").startsWith("Photos used: 4. Skipped: 0."));
+    QVERIFY(exists(editor.session.resources.model_folder / dictionary_file_name));
+    editor.command("build_dictionary");
+    QVERIFY(editor.answer("Cancel").startsWith("Replace your face dictionary?"));
   }
 
   void docks_remember_their_places() {

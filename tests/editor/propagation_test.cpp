@@ -4,6 +4,7 @@
 
 #include "core/mask/mask_operations.h"
 #include "tests/editor_driver/editor_driver.h"
+#include "tests/mask/overlap.h"
 #include "tests/support/test_registry.h"
 
 namespace revisage::testing {
@@ -135,6 +136,23 @@ class PropagationTest : public QObject {
     choose_motion(editor, Motion::stick_to_face);
     editor.wait_for_tracks();
     QVERIFY(editor.notice().startsWith("There is no face under the mask"));
+  }
+
+  void a_track_that_fails_does_not_stop_the_others() {
+    Editor editor(clip_);
+    editor.draw_box(object_at(0));
+    editor.command("add_layer");
+    editor.draw_box(object_at(0));
+    // One edit, so that both tracks are waiting when the first fails.
+    editor.session.document.edit("Track", [](Project& project) {
+      for (Layer& layer : project.layers) {
+        Keyframe keyframe = *layer.keyframes.find(0);
+        keyframe.motion = &layer == &project.layers.front() ? Motion::stick_to_face : Motion::follow_object;
+        layer.keyframes = layer.keyframes.with(keyframe);
+      }
+    });
+    editor.wait_for_tracks();
+    QVERIFY(covers(editor.mask(5), object_at(5)));
   }
 };
 

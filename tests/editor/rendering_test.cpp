@@ -104,6 +104,17 @@ class RenderingTest : public QObject {
     QVERIFY(!cache.is_ready(0) && cache.is_ready(far));
   }
 
+  void an_edit_that_changes_no_mask_still_renders_what_it_outdates() {
+    Editor editor(clip_);
+    const PreviewCache& cache = editor.session.preview.cache();
+    editor.draw_box(logo);
+    wait_until([&] { return cache.is_ready(0); });
+    editor.command("add_layer");
+    editor.command("pin_frame");
+    QVERIFY(!cache.is_ready(0));
+    wait_until([&] { return cache.is_ready(0); });
+  }
+
   void the_preview_pauses_and_is_cancelled() {
     Editor editor(clip_);
     PreviewWorker& preview = editor.session.preview;
@@ -176,7 +187,7 @@ class RenderingTest : public QObject {
     wait_until([&] { return editor.session.document.is_open() || !editor.notice().isEmpty(); });
     QCOMPARE(editor.project().frame_count, 144);
     editor.wait_for_picture();
-    const auto clean = Video::open(test_resources().data_folder / "samples/WolfgangLanger_Pexels.mp4");
+    const auto clean = Video::open(data_folder() / "samples/WolfgangLanger_Pexels.mp4");
     const cv::Mat3b truth = VideoReader(clean).read(250).picture(clean->size());
     const cv::Mat3b shown = editor.session.pictures.picture().source.picture(clean->size());
     QVERIFY(cv::PSNR(shown.rowRange(0, 170), truth.rowRange(0, 170)) > 35);

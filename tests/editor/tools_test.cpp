@@ -1,3 +1,4 @@
+#include <QFileDialog>
 #include <QListWidget>
 #include <QTabletEvent>
 #include <numbers>
@@ -176,6 +177,17 @@ class ToolsTest : public QObject {
     QCOMPARE(editor.frame(), 4);
     editor.click("remove_reference");
     QVERIFY(fill().pinned_references.empty() && fill().plates.size() == 1);
+  }
+
+  void a_saved_frame_never_replaces_the_source() {
+    const std::filesystem::path still = write_clip(folder_ / "still.png", {.frames = 1, .options = ""});
+    const std::string before = read_file(still);
+    Editor editor(still);
+    editor.command("save_frame");
+    editor.find<QFileDialog>().setOption(QFileDialog::DontConfirmOverwrite);
+    editor.choose_file(still);
+    wait_until([&] { return editor.notice().endsWith("which is never replaced"); });
+    QCOMPARE(read_file(still), before);
   }
 
   void any_run_of_edits_is_undone_and_redone_exactly() {

@@ -48,7 +48,7 @@ void report(const char* name, Times times, double budget) {
 /// over.
 std::filesystem::path write_long_clip(const Folder& folder) {
   const QString part = text_of(folder / "part.mp4");
-  ffmpeg(QStringList{"-i", text_of(test_resources().data_folder / "samples/WolfgangLanger_Pexels.mp4")} +
+  ffmpeg(QStringList{"-i", text_of(data_folder() / "samples/WolfgangLanger_Pexels.mp4")} +
              words("-t 10 -r 25 -vf scale=1920:1080,noise=alls=4:allf=t -c:v libx264 -preset veryfast -crf "
                    "21 -c:a copy")
          << part);

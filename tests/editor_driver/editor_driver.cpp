@@ -62,7 +62,7 @@ void drag_over(QWidget* widget, const QList<QPoint>& path, Qt::KeyboardModifiers
 }  // namespace
 
 Resources test_resources() {
-  return {.data_folder = to_path(QApplication::applicationDirPath()).parent_path() / "share" / "revisage",
+  return {.data_folder = data_folder(),
           .model_folder = to_path(qEnvironmentVariable("XDG_DATA_HOME")) / "models",
           .cache_folder = to_path(qEnvironmentVariable("XDG_CACHE_HOME")) / "revisage"};
 }
@@ -262,7 +262,7 @@ std::filesystem::path write_logo_clip(const std::filesystem::path& path, int fra
 }
 
 std::filesystem::path write_face_clip(const std::filesystem::path& path, int frames) {
-  const auto sample = Video::open(test_resources().data_folder / "samples/WolfgangLanger_Pexels.mp4");
+  const auto sample = Video::open(data_folder() / "samples/WolfgangLanger_Pexels.mp4");
   const cv::Mat3b still = VideoReader(sample).read(0).picture({400, 224});
   const cv::Size size(224, 192);
   const auto draw = [&](int frame) {

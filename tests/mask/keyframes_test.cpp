@@ -4,6 +4,7 @@
 #include "core/mask/keyed_masks.h"
 #include "core/mask/mask_operations.h"
 #include "core/mask/shapes.h"
+#include "tests/mask/overlap.h"
 #include "tests/support/test_registry.h"
 
 namespace revisage {

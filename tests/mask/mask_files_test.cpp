@@ -8,6 +8,7 @@
 
 #include "core/base/atomic_file.h"
 #include "core/mask/mask_operations.h"
+#include "tests/mask/overlap.h"
 #include "tests/support/test_registry.h"
 
 namespace revisage {
@@ -67,6 +68,7 @@ class MaskFilesTest : public QObject {
     QVERIFY(reads_as_box("opaque.png", drawn(CV_8UC4, {0, 0, 0, 255}, cv::Scalar::all(255))));
     QVERIFY(reads_as_box("white.png", drawn(CV_8UC4, {255, 255, 255, 0}, cv::Scalar::all(255))));
     QVERIFY(reads_as_box("black.png", drawn(CV_8UC4, {}, {0, 0, 0, 255})));
+    QVERIFY(mask_from_picture(drawn(CV_8UC2, {0, 255}, {255, 255})).bounds == box);
     QVERIFY(reads_as_box("tint.png", drawn(CV_8UC4, {}, {0, 0, 200, 90})));
     cv::Mat with_margin = drawn(CV_8UC4, {0, 0, 0, 255}, cv::Scalar::all(255));
     with_margin.colRange(0, 4).setTo(0);

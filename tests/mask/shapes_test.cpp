@@ -6,6 +6,7 @@
 #include "core/base/error.h"
 #include "core/mask/keyed_masks.h"
 #include "core/mask/mask_operations.h"
+#include "tests/mask/overlap.h"
 #include "tests/support/test_registry.h"
 
 namespace revisage {

@@ -238,7 +238,7 @@ class FaithfulExportTest : public QObject {
     refused({.output = folder / "b.mp4", .preset = "quick"}, "quick");
     refused({.output = folder / "b.mp4", .trim = FrameRange{3, 12}}, "0:11");
     refused({.output = folder / "none/b.mp4"}, "folder does not exist");
-    refused({.output = source, .overwrite = true}, "source itself");
+    refused({.output = source, .overwrite = true}, "same file");
     QCOMPARE(folder.entries(), words("a.mp4"));
   }
 };

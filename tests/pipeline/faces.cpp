@@ -1,19 +1,16 @@
 #include "tests/pipeline/faces.h"
 
-#include <QCoreApplication>
-
 #include "core/training/training_set.h"
+#include "tests/support/clips.h"
 
 namespace revisage::testing {
 
 Resources shipped_resources() {
-  return {.data_folder = std::filesystem::path(QCoreApplication::applicationDirPath().toStdString()) /
-                         "../share/revisage",
-          .device = Device::cpu};
+  return {.data_folder = data_folder(), .device = Device::cpu};
 }
 
 std::filesystem::path sample(const char* name) {
-  return shipped_resources().data_folder / "samples" / name;
+  return data_folder() / "samples" / name;
 }
 
 const FaceKit& shipped_kit() {

@@ -110,6 +110,11 @@ class ProjectFileTest : public QObject {
     }
   }
 
+  void a_project_is_known_by_its_extension_in_any_case() {
+    QVERIFY(is_project_path("a.revisage") && is_project_path("A.REVISAGE"));
+    QVERIFY(!is_project_path("a.revisage.mp4"));
+  }
+
   void a_moved_folder_keeps_its_media() {
     const Project project = opened(full_project);
     fs::create_directories(folder_ / "old/projects");

@@ -1,4 +1,3 @@
-#include <QCoreApplication>
 #include <QTest>
 
 #include <opencv2/imgproc.hpp>
@@ -6,6 +5,7 @@
 #include "core/mask/mask_operations.h"
 #include "core/mask/shapes.h"
 #include "core/project/project_tracks.h"
+#include "tests/mask/overlap.h"
 #include "tests/support/clips.h"
 #include "tests/support/test_registry.h"
 
@@ -15,7 +15,7 @@ namespace {
 const cv::Size frame_size(256, 192);
 
 Resources resources() {
-  return {.data_folder = QCoreApplication::applicationDirPath().toStdString() + "/../share/revisage"};
+  return {.data_folder = testing::data_folder()};
 }
 
 cv::Mat3b texture(int seed, double grain) {

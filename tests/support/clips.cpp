@@ -1,5 +1,6 @@
 #include "tests/support/clips.h"
 
+#include <QCoreApplication>
 #include <QDir>
 #include <QProcess>
 #include <cmath>
@@ -72,6 +73,11 @@ QByteArray ffmpeg(const QStringList& arguments, const QByteArray& input) {
 
 QByteArray ffprobe(const QStringList& arguments) {
   return run_tool(FFPROBE_PROGRAM, arguments, {});
+}
+
+std::filesystem::path data_folder() {
+  return std::filesystem::path(QCoreApplication::applicationDirPath().toStdString()).parent_path() /
+         "share/revisage";
 }
 
 QStringList Folder::entries() const {

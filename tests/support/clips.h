@@ -41,6 +41,9 @@ std::vector<cv::Mat3b> read_clip(const std::filesystem::path& path);
 QByteArray ffmpeg(const QStringList& arguments, const QByteArray& input = {});
 QByteArray ffprobe(const QStringList& arguments);
 
+/// The models and samples that are shipped.
+std::filesystem::path data_folder();
+
 /// A temporary folder that speaks std::filesystem.
 class Folder {
  public:

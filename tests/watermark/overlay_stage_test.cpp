@@ -115,7 +115,7 @@ class OverlayStageTest : public QObject {
     const Scene still = [](int /*frame*/) { return landscape(0, 0, 5); };
     RemovalJob job = job_for(filmed(folder_ / "other.mp4", with_overlay(still, moved, frames), 2), moved);
     job.layers[0].masks =
-        constant_masks(Mask::from_box(padded(job.layers[0].masks->at(0).bounds + cv::Point(3, 2), 5)));
+        constant_masks(Mask::from_box(expanded(job.layers[0].masks->at(0).bounds + cv::Point(3, 2), 5)));
     job.layers[0].matte = path;
     QCOMPARE_GT(psnr_after(OverlayStage(job, {}), job, 1, still(1)), 34);
 

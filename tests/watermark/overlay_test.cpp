@@ -20,7 +20,7 @@ constexpr int frames = 12;
 /// A drawn overlay on the landscape, and what was learned of it.
 struct Trial {
   Trial(const OverlayDesign& design, int speed, int seed = 1)
-      : drawn(design, scene_size, frames), box(drawn.box(0)), area(padded(box, 8)) {
+      : drawn(design, scene_size, frames), box(drawn.box(0)), area(expanded(box, 8)) {
     std::vector<cv::Mat3f> ycc;
     for (int frame = 0; frame < frames; ++frame) {
       truth.push_back(landscape(frame, speed, seed)(area));
@@ -97,7 +97,7 @@ class OverlayTest : public QObject {
       ycc.push_back(to_ycc(picture));
     }
     const auto overlay =
-        learn_overlay(FrameStack(ycc), Mask::from_box(padded(bar, 16)).within({{}, scene_size}));
+        learn_overlay(FrameStack(ycc), Mask::from_box(expanded(bar, 16)).within({{}, scene_size}));
     QVERIFY(overlay && !overlay->matte.empty());
     QCOMPARE(cv::countNonZero(overlay->hole), 0);
     QCOMPARE_LT(std::abs(overlay->matte.opacity(80, 100)[0] - 0.5), 0.05);
@@ -138,7 +138,7 @@ class OverlayTest : public QObject {
       with.push_back(to_ycc(picture));
     }
     const auto overlay =
-        learn_overlay(FrameStack(with), Mask::from_box(padded(box, 20)).within({{}, scene_size}), without);
+        learn_overlay(FrameStack(with), Mask::from_box(expanded(box, 20)).within({{}, scene_size}), without);
     QVERIFY(overlay);
     QCOMPARE_LT(cv::norm(caption.coverage(), cv::NORM_INF, ~overlay->hole(box)), 0.25);
     QCOMPARE(cv::countNonZero(overlay->hole(line)), 0);
@@ -242,7 +242,7 @@ class OverlayTest : public QObject {
       cv::circle(picture, size / 2, random.uniform(1, 20), cv::Scalar::all(random.uniform(0., 1.)),
                  cv::FILLED);
       const cv::Mat1b mask =
-          Mask::from_box(padded({{}, size}, -trial % 2 * std::min(size.width, size.height) / 5))
+          Mask::from_box(expanded({{}, size}, -trial % 2 * std::min(size.width, size.height) / 5))
               .within({{}, size});
       const auto overlay = learn_overlay(FrameStack(std::vector(1 + trial % 4, to_ycc(picture))), mask);
       if (!overlay) continue;

@@ -27,6 +27,8 @@ class Document : public QObject {
   const std::shared_ptr<const Video>& video() const { return video_; }
   const Project& project() const { return project_; }
   const std::filesystem::path& file() const { return file_; }
+  /// What the user knows it by: its file, or until it has one its video.
+  const std::filesystem::path& namesake() const { return file_.empty() ? project_.video : file_; }
   QUndoStack& history() { return history_; }
 
   /// One step of undo. Edits in a row with the same name and non-zero `gesture` become one step.

@@ -48,12 +48,7 @@ std::vector<Tile> tiles_of(const std::vector<NamedPicture>& pictures) {
 
 InspectorPage sources_page(const Inspection& inspection) {
   if (inspection.sources.empty()) return {.note = InspectorPage::tr("Nothing is changed on this frame.")};
-  cv::Mat1b sources = cv::Mat1b::zeros(inspection.area.size());
-  for (const Patch& patch : inspection.patches) {
-    const cv::Rect common = patch.area & inspection.area;
-    const cv::Mat1b part = patch.source(common - patch.area.tl());
-    if (!common.empty()) part.copyTo(sources(common - inspection.area.tl()), part);
-  }
+  const cv::Mat1b& sources = inspection.pixel_sources;
   const std::pair<PixelSource, QString> kinds[]{
       {PixelSource::unblended, InspectorPage::tr("Unblended from under the overlay")},
       {PixelSource::borrowed, InspectorPage::tr("Borrowed from other frames")},

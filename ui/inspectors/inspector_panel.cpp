@@ -134,11 +134,13 @@ void InspectorPanel::save() {
       suggested_file(session_.document.project().video).replace_filename(to_path(name));
   ask_for_file(this, {FilePrompt::Kind::save, tr("Save Inspector"), tr("Pictures (*.png)"), usual},
                [this, picture = sheet_->to_picture()](const std::filesystem::path& file) {
-                 session_.errands.run(tr("Saving the picture"), [file, picture](const Job&) {
-                   QBuffer png;
-                   picture.save(&png, "PNG");
-                   write_file(file, png.data().toStdString());
-                 });
+                 session_.errands.run(tr("Saving the picture"),
+                                      [file, picture, video = session_.document.video()](const Job&) {
+                                        video->check_spared_by(file);
+                                        QBuffer png;
+                                        picture.save(&png, "PNG");
+                                        write_file(file, png.data().toStdString());
+                                      });
                });
 }
 

@@ -57,14 +57,7 @@ std::filesystem::path make_sample_clip(const Resources& resources, const Task& t
                                 .codec = VideoCodec::h264,
                                 .crf = 16,
                                 .preset = "veryfast"};
-  VideoWriter writer(plan_output(
-                         video, settings, [](int) { return true; }, task),
-                     resources.cache_folder, Hash().add("sample"), task);
-  const std::vector<FrameRange> needed = writer.frames_needed();
-  const Patch patches[]{watermark()};
-  VideoReader reader(video);
-  int frame = needed.empty() ? 0 : needed.front().first;
-  writer.write([&] { return reader.read(frame++, task).patched(patches); }, task);
+  write_patched(video, settings, [patch = watermark()](int, const VideoFrame&) { return patch; }, task);
   return settings.output;
 }
 

@@ -4,6 +4,7 @@
 #include "core/image/image_file.h"
 #include "core/mask/mask_files.h"
 #include "core/pipeline/mask_video.h"
+#include "core/pipeline/plates.h"
 #include "core/project/project_job.h"
 #include "ui/common/conversions.h"
 #include "ui/common/prompts.h"
@@ -18,17 +19,18 @@ namespace {
 namespace fs = std::filesystem;
 
 void import_masks(Session& session, const fs::path& path) {
-  session.errands.run(
-      WindowParts::tr("Importing masks"), [&session, path, video = session.document.video()](const Job& job) {
-        const SharedMasks masks = open_masks(path, *video, {0, video->frame_count() - 1}, job.task);
-        const Keyframes keyframes = keyframes_from(*masks, video->frame_count(), job.task);
-        if (keyframes.all().empty()) throw Error(path, "nothing is masked in it; white means remove");
-        job.deliver([&session, path, keyframes] {
-          session.document.edit(WindowParts::tr("Import Masks"), [&](Project& project) {
-            project.add_layer(to_qt(path.stem()).toStdString()).keyframes = keyframes;
-          });
-        });
-      });
+  session.errands.run(WindowParts::tr("Importing masks"),
+                      [&session, path, video = session.document.video()](const Job& job) {
+                        const SharedMasks masks = open_masks(path, *video, video->all_frames(), job.task);
+                        const Keyframes keyframes = keyframes_from(*masks, video->frame_count(), job.task);
+                        if (keyframes.all().empty())
+                          throw Error(path, "nothing is masked in it; white means remove");
+                        job.deliver([&session, path, keyframes] {
+                          session.document.edit(WindowParts::tr("Import Masks"), [&](Project& project) {
+                            project.add_layer(to_qt(path.stem()).toStdString()).keyframes = keyframes;
+                          });
+                        });
+                      });
 }
 
 void export_masks(Session& session, const fs::path& folder) {
@@ -52,6 +54,7 @@ void save_frame(Session& session, const fs::path& file) {
   session.errands.run(
       WindowParts::tr("Saving the frame"),
       [file, video = session.document.video(), frame = session.playhead.frame()](const Job& job) {
+        video->check_spared_by(file);
         write_png(file, VideoReader(video).read(frame, job.task).colour({{}, video->size()}));
       });
 }
@@ -65,10 +68,7 @@ void import_plate(Session& session, const fs::path& file) {
   session.errands.run(WindowParts::tr("Importing the plate"),
                       [&session, file, add, id = session.document.layer()->id,
                        size = session.document.project().frame_size](const Job& job) {
-                        if (const cv::Size found = read_picture(file).size(); found != size) {
-                          throw Error(file, std::format("the plate is {}x{}, but the video is {}x{}",
-                                                        found.width, found.height, size.width, size.height));
-                        }
+                        read_plate(file, size);
                         job.deliver([&session, id, add] {
                           session.document.edit_layer(WindowParts::tr("Import Clean Plate"), id, add);
                         });

@@ -1,4 +1,5 @@
 #include <QActionGroup>
+#include <QFile>
 #include <QInputDialog>
 #include <array>
 
@@ -60,6 +61,7 @@ void save_matte(Session& session, const fs::path& file) {
       WindowParts::tr("Saving the matte"),
       [&session, file, snapshot, frame = session.playhead.frame(),
        layer = snapshot->index_of(session.document.layer()->id)](const Job& job) {
+        snapshot->job().video->check_spared_by(file);
         OverlayStage(snapshot->job(), snapshot->resources()).save_matte(layer.value(), frame, file, job.task);
         job.deliver([&session, file] {
           Q_EMIT session.noticed({WindowParts::tr("Saved %1").arg(to_qt(file.filename()))});
@@ -67,9 +69,13 @@ void save_matte(Session& session, const fs::path& file) {
       });
 }
 
+fs::path own_dictionary(const Session& session) {
+  return session.resources.model_folder / dictionary_file_name;
+}
+
 void make_dictionary(Session& session, QWidget* window, const fs::path& photos) {
   session.errands.run(WindowParts::tr("Building the dictionary"), [&session, window, photos](const Job& job) {
-    const DictionaryRecipe recipe{photos, session.resources.model_folder / dictionary_file_name};
+    const DictionaryRecipe recipe{photos, own_dictionary(session)};
     fs::create_directories(session.resources.model_folder);
     job.deliver([&session, window, recipe, report = build_dictionary(recipe, session.resources, job.task)] {
       session.preview.restart();
@@ -144,9 +150,18 @@ void WindowParts::add_render_commands() const {
 
 void WindowParts::add_dictionary_command() const {
   commands.add({"build_dictionary", tr("Build Face Dictionary from &Photos…")}, [this] {
-    ask_for_file(window,
-                 {FilePrompt::Kind::folder, tr("Folder of Photos"), {}, Preferences().recent_folder()},
-                 [this](const fs::path& photos) { make_dictionary(session, window, photos); });
+    const auto build = [this] {
+      ask_for_file(window,
+                   {FilePrompt::Kind::folder, tr("Folder of Photos"), {}, Preferences().recent_folder()},
+                   [this](const fs::path& photos) { make_dictionary(session, window, photos); });
+    };
+    if (!QFile::exists(to_qt(own_dictionary(session)))) {
+      build();
+      return;
+    }
+    ask(window, tr("Replace your face dictionary?"),
+        tr("The new one will be written over %1.").arg(to_qt(own_dictionary(session))),
+        {{tr("Replace"), build}, {tr("Cancel")}});
   });
 }
 

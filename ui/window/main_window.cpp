@@ -225,7 +225,7 @@ void MainWindow::show_workspace(bool shown) {
 void MainWindow::on_updated() {
   const Document& document = session_.document;
   show_workspace(document.is_open());
-  QString name = to_qt((document.file().empty() ? document.project().video : document.file()).filename());
+  QString name = to_qt(document.namesake().filename());
   setWindowTitle(document.is_open() ? name.replace("[*]", "[*][*]") + " [*]" : "[*]Revisage");
   setWindowModified(document.is_modified());
 }

@@ -2,10 +2,10 @@
 
 #include <QFileInfo>
 #include <QLocale>
-#include <QRegularExpression>
 #include <QWidget>
 #include <utility>
 
+#include "core/media/image_sequence.h"
 #include "core/project/project_file.h"
 #include "core/project/project_job.h"
 #include "ui/common/conversions.h"
@@ -29,8 +29,7 @@ QString media_filter() {
 /// A numbered sequence has no file of its own name, so for one its folder has to do.
 bool is_missing(const fs::path& video) {
   std::error_code ignored;
-  const bool is_pattern = to_qt(video.filename()).contains(QRegularExpression("%[0-9]*d"));
-  return !fs::exists(is_pattern ? video.parent_path() : video, ignored);
+  return !fs::exists(ImageSequence::from_pattern(video) ? video.parent_path() : video, ignored);
 }
 
 }  // namespace
@@ -136,7 +135,7 @@ void ProjectFiles::install(const Opening& opening, const std::shared_ptr<const V
                                           : fs::path();
   session_.document.open(video, opening.project.value_or(Project::for_video(*video)), file, opening.modified);
   if (opening.recovered) session_.autosave.adopt(opening.recovered);
-  Preferences().add_recent_file(file.empty() ? session_.document.project().video : file);
+  Preferences().add_recent_file(session_.document.namesake());
 }
 
 void ProjectFiles::save(const Then& then) {
@@ -180,8 +179,7 @@ void ProjectFiles::when_safe_to_close(const Then& then) {
     then();
     return;
   }
-  const fs::path& named = document.file().empty() ? document.project().video : document.file();
-  ask(&window_, tr("Save your work on %1?").arg(to_qt(named.filename())),
+  ask(&window_, tr("Save your work on %1?").arg(to_qt(document.namesake().filename())),
       tr("Changes that are not saved will be lost."),
       {{tr("Save"), [this, then] { save(then); }}, {tr("Discard"), then}, {tr("Cancel")}});
 }

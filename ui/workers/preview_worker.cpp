@@ -94,10 +94,8 @@ void PreviewWorker::take_snapshot() {
 }
 
 void PreviewWorker::note_masks(FrameRange frames) {
-  for (int frame = frames.first; frame <= frames.last; ++frame) {
-    const auto has_mask = [frame](const RemovalLayer& layer) { return layer.masks->fingerprint(frame) != 0; };
-    cache_.set_masked(frame, std::ranges::any_of(snapshot_->job().layers, has_mask));
-  }
+  for (int frame = frames.first; frame <= frames.last; ++frame)
+    cache_.set_masked(frame, snapshot_->job().is_masked(frame));
 }
 
 void PreviewWorker::on_edit(const Project& before) {
@@ -109,7 +107,7 @@ void PreviewWorker::on_edit(const Project& before) {
     cache_.drop_provisional(frames);
     note_masks(frames);
   }
-  if (!edited.changed.empty() || lacked_tracks != snapshot_->lacks_tracks()) start_afresh();
+  if (!edited.stale.empty() || lacked_tracks != snapshot_->lacks_tracks()) start_afresh();
 }
 
 void PreviewWorker::on_playhead_moved() {

@@ -22,6 +22,10 @@ void put(Project& project, const MissingTrack& missing, Track track) {
   keyframes = keyframes.with_track(missing.request, std::move(track));
 }
 
+void stop(Project& project, const MissingTrack& missing) {
+  put(project, missing, {track_so_far(project, missing).masks, Track::End::stopped});
+}
+
 }  // namespace
 
 TrackingWorker::TrackingWorker(Document& document, const Playhead& playhead, Resources resources)
@@ -33,7 +37,7 @@ TrackingWorker::TrackingWorker(Document& document, const Playhead& playhead, Res
   connect(&document, &Document::changed, this, &TrackingWorker::keep_up);
   connect(&worker_, &Worker::progressed, this, &Activity::show);
   connect(&worker_, &Worker::failed, this, [this](const QString& message) {
-    stop_all();
+    if (running_) document_.amend([one = *running_](Project& project) { stop(project, one); });
     Q_EMIT failed(message);
   });
   connect(this, &Activity::pause_changed, &worker_, &Worker::set_paused);
@@ -88,8 +92,7 @@ void TrackingWorker::add(const MissingTrack& missing, const Track& track) {
 void TrackingWorker::stop_all() {
   document_.amend([](Project& project) {
     for (auto missing = missing_tracks(project); !missing.empty(); missing = missing_tracks(project)) {
-      for (const MissingTrack& one : missing)
-        put(project, one, {track_so_far(project, one).masks, Track::End::stopped});
+      for (const MissingTrack& one : missing) stop(project, one);
     }
   });
 }

@@ -98,10 +98,8 @@ void Worker::run(const Work& work, const std::stop_token& stop) {
     work(Job(*this, {.stop = stop, .on_progress = on_progress}));
   } catch (const Cancelled&) {
     return;
-  } catch (const std::bad_alloc&) {
-    failure = tr("There is not enough memory.");
   } catch (const std::exception& error) {
-    failure = QString::fromUtf8(error.what()).trimmed();
+    failure = QString::fromStdString(message_of(error)).trimmed();
   }
   quiet.deliver([this, failure] {
     --unfinished_;
