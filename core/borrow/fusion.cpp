@@ -6,7 +6,7 @@ namespace revisage {
 namespace {
 
 constexpr float tolerated_disagreement = 0.005F;
-constexpr float least_detail_share = 0.04F;
+constexpr float least_detail_share = 0.12F;
 
 cv::Mat1f blurred(const cv::Mat1f& image, int side) {
   cv::Mat1f result;

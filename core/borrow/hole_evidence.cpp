@@ -97,9 +97,10 @@ HoleEvidence gather_evidence(const FaceKit& kit, const Gathering& gathering, Hol
   const cv::Size size = evidence.window.size;
   evidence.input = view_of(*gathering.frame, evidence.window.frame_from_window, size);
   const MeshGuide guide(kit, *gathering.notes, evidence.window);
-  const std::vector<Reference> chosen =
-      choose_references(guide, *gathering.notes, evidence.window, known_of(evidence.input),
-                        gathering.candidates, gathering.reference_count);
+  // A background changes less from frame to frame than a face, so fewer looks at it are as good.
+  const int count = gathering.reference_count - (guide.faces().empty() ? gathering.reference_count / 4 : 0);
+  const std::vector<Reference> chosen = choose_references(
+      guide, *gathering.notes, evidence.window, known_of(evidence.input), gathering.candidates, count);
   const std::vector<Reference> for_faces = face_references(guide, gathering, chosen);
   std::vector<Reference> all = chosen;
   all.insert(all.end(), for_faces.begin(), for_faces.end());

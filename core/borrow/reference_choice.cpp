@@ -16,7 +16,7 @@ constexpr float ring_reach = 8;  // Pixels of the window.
 constexpr float least_error = 2e-4F;
 constexpr float far_frame_error = 4e-4F;  // What may have changed unseen inside the hole.
 constexpr float worth_of_a_guess = 0.02F;
-constexpr float least_gain = 0.002F;
+constexpr float least_gain = 0.025F;
 
 struct Probe {
   cv::Point pixel;

@@ -182,7 +182,12 @@ void ClipNotes::analyse(FrameRange chunks, const Task& task) const {
     }
   };
   std::future<void> helper;
-  if (count > 1 && core_count() > 1) helper = std::async(std::launch::async, work, task.silent());
+  if (count > 1 && core_count() > 1) {
+    helper = std::async(std::launch::async, [&] {
+      prepare_thread();
+      work(task.silent());
+    });
+  }
   work(task);
   if (helper.valid()) helper.get();
 }
