@@ -1,6 +1,7 @@
 #include "core/face/landmarker.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include <opencv2/dnn.hpp>
 
@@ -26,6 +27,9 @@ struct Detection {
 
 cv::dnn::Net load_network(const std::filesystem::path& path) {
   const std::string bytes = read_file(path);
+  // OpenCV's importer fills a static table of operators with no lock of its own.
+  static std::mutex importer;
+  const std::scoped_lock lock(importer);
   try {
     return cv::dnn::readNetFromTFLite(bytes.data(), bytes.size());
   } catch (const cv::Exception&) {

@@ -1,4 +1,6 @@
 #include <QTest>
+#include <future>
+#include <latch>
 
 #include "core/face/face_tracker.h"
 #include "core/image/image_file.h"
@@ -41,6 +43,20 @@ class FaceTest : public QObject {
   Q_OBJECT
 
  private Q_SLOTS:
+  // It comes first, since only a program's first import can go wrong.
+  void threads_may_load_the_networks_at_the_same_moment() {
+    const LandmarkFiles& files = shipped_kit().landmark_files;
+    std::vector<std::future<void>> loads(8);
+    std::latch ready(std::ssize(loads));
+    for (std::future<void>& load : loads) {
+      load = std::async(std::launch::async, [&] {
+        ready.arrive_and_wait();
+        const Landmarker landmarker(files);
+      });
+    }
+    for (std::future<void>& load : loads) QVERIFY_THROWS_NO_EXCEPTION(load.get());
+  }
+
   void a_fit_recovers_a_planted_face_whatever_hidden_landmarks_say() {
     cv::RNG random(1);
     for (int trial = 0; trial < 6; ++trial) {
