@@ -6,7 +6,7 @@
 #include "core/image/cores.h"
 #include "core/image/image_file.h"
 #include "core/image/stored_mat.h"
-#include "core/nn/trainer.h"
+#include "core/nn_interface/library.h"
 #include "core/pipeline/models.h"
 #include "core/training/face_model_builder.h"
 #include "core/training/pack_builder.h"
@@ -119,7 +119,7 @@ void add_networks(CLI::App& train, Session& session) {
     training.output = options->output;
     training.device = options->resources.resources().device;
     training.threads = core_count();
-    nn::train(
+    nn::library().train(
         training, [&](const nn::Validation& validation) { show(validation, options->output, session); },
         session.task());
   });
@@ -147,9 +147,9 @@ void add_regressor(CLI::App& train, Session& session) {
     training.device = options->resources.resources().device;
     const auto kit = load_face_kit(options->resources.resources());
     const std::vector<TrainingFile> files = training_files(options->inputs);
-    train_regressor(*kit, files, training, session.task()).save(options->output);
+    train_regressor(*kit, files, training, session.task())->save(options->output);
     const LandmarkErrors errors =
-        compare_with_fit(*kit, files, nn::Regressor::load(options->output), session.task());
+        compare_with_fit(*kit, files, *nn::library().load_regressor(options->output), session.task());
     session.note(
         std::format("hidden landmarks' error on {} held-out faces, in % of the eye distance: fit {:.2f}, "
                     "regressor {:.2f}, their mean {:.2f}",

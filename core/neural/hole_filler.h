@@ -2,7 +2,7 @@
 
 #include "core/image/patch.h"
 #include "core/neural/network_input.h"
-#include "core/nn/inpainter.h"
+#include "core/nn_interface/inpainter.h"
 
 namespace revisage {
 

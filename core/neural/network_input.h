@@ -2,7 +2,7 @@
 
 #include "core/borrow/hole_evidence.h"
 #include "core/neural/ablation.h"
-#include "core/nn/example.h"
+#include "core/nn_interface/example.h"
 
 namespace revisage {
 

@@ -4,8 +4,8 @@
 
 #include "core/base/error.h"
 #include "core/nn/networks.h"
-#include "core/nn/pack.h"
 #include "core/nn/runtime.h"
+#include "core/nn_interface/pack.h"
 
 namespace revisage::nn {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "core/nn/device.h"
+#include "core/nn_interface/device.h"
 
 namespace revisage::nn {
 

@@ -23,46 +23,37 @@ Completion averaged(const Completion& plain, const Completion& mirrored) {
           plain.attention};
 }
 
-}  // namespace
+class TorchInpainter final : public Inpainter {
+ public:
+  TorchInpainter(Weights weights, NetworkSettings settings, at::Device device)
+      : weights_(std::make_shared<Weights>(std::move(weights))), settings_(settings), device_(device) {}
 
-struct Inpainter::State {
-  Weights weights;
-  NetworkSettings settings;
-  at::Device device;
+  TensorFile stored() const override { return stored_inpainter(*weights_, settings_, ElementType::f32); }
+  Example complete_uv(const Example& example, int attention_window) const override;
+  Example refine_window(const Example& example) const override;
+  SharedInpainter adapted(std::span<const Example> examples, int steps, const Task& task) const override;
+  SharedInpainter both_ways() const override {
+    auto copy = std::make_shared<TorchInpainter>(*this);
+    copy->both_ways_ = true;
+    return copy;
+  }
+
+ private:
+  std::shared_ptr<Weights> weights_;
+  NetworkSettings settings_;
+  at::Device device_;
+  bool both_ways_ = false;
 };
 
-Inpainter Inpainter::load(const std::filesystem::path& path, Device device) {
-  return from_file(read_networks(path, inpainter_file), device);
-}
-
-Inpainter Inpainter::from_file(const TensorFile& file, Device device) {
-  use_this_thread_only();
-  const at::Device place = resolve(device);
-  Inpainter inpainter;
-  inpainter.state_ =
-      std::make_shared<State>(Weights::from_file(file, place, "weights/"), settings_in(file), place);
-  return inpainter;
-}
-
-Inpainter Inpainter::both_ways() const {
-  Inpainter copy = *this;
-  copy.both_ways_ = true;
-  return copy;
-}
-
-TensorFile Inpainter::stored() const {
-  return stored_inpainter(state_->weights, state_->settings, ElementType::f32);
-}
-
-Example Inpainter::complete_uv(const Example& example, int attention_window) const {
+Example TorchInpainter::complete_uv(const Example& example, int attention_window) const {
   use_this_thread_only();
   const c10::InferenceMode inference;
-  NetworkSettings settings = state_->settings;
+  NetworkSettings settings = settings_;
   settings.attention_window = attention_window;
-  const UvInput input = UvInput::of({&example, 1}, state_->device);
-  Completion completion = nn::complete_uv(state_->weights, settings, input);
+  const UvInput input = UvInput::of({&example, 1}, device_);
+  Completion completion = nn::complete_uv(*weights_, settings, input);
   if (both_ways_)
-    completion = averaged(completion, nn::complete_uv(state_->weights, settings, input.mirror_image()));
+    completion = averaged(completion, nn::complete_uv(*weights_, settings, input.mirror_image()));
   Example result{.tensors = {{uv::output, stored_image(completion.picture[0])},
                              {uv::gates, stored_image(completion.gates[0])}}};
   if (completion.attention.defined())
@@ -70,37 +61,49 @@ Example Inpainter::complete_uv(const Example& example, int attention_window) con
   return result;
 }
 
-Example Inpainter::refine_window(const Example& example) const {
+Example TorchInpainter::refine_window(const Example& example) const {
   use_this_thread_only();
   const c10::InferenceMode inference;
-  const WindowInput input = WindowInput::of({&example, 1}, state_->device);
-  const Tensor face = stacked({&example, 1}, window::face, state_->device);
-  Completion completion = nn::refine_window(state_->weights, state_->settings, input, face);
+  const WindowInput input = WindowInput::of({&example, 1}, device_);
+  const Tensor face = stacked({&example, 1}, window::face, device_);
+  Completion completion = nn::refine_window(*weights_, settings_, input, face);
   if (both_ways_)
-    completion = averaged(completion, nn::refine_window(state_->weights, state_->settings,
-                                                        input.mirror_image(), mirror_of(face)));
+    completion =
+        averaged(completion, nn::refine_window(*weights_, settings_, input.mirror_image(), mirror_of(face)));
   return {.tensors = {{window::output, stored_image(completion.picture[0])},
                       {window::gates, stored_image(completion.gates[0])}}};
 }
 
-Inpainter Inpainter::adapted(std::span<const Example> examples, int steps, const Task& task) const {
-  if (examples.empty()) return *this;
+SharedInpainter TorchInpainter::adapted(std::span<const Example> examples, int steps,
+                                        const Task& task) const {
+  if (examples.empty()) return std::make_shared<TorchInpainter>(*this);
   use_this_thread_only();
-  Weights weights = state_->weights.copy(state_->device);
+  Weights weights = weights_->copy(device_);
   Optimiser optimiser(weights);
   std::mt19937_64 random(1);
   for (int step = 0; step < steps; ++step) {
     task.report({"Adapting", step, steps});
     for (int index = 0; index < adaptation_batch; ++index) {
-      Batch batch = Batch::of(examples.subspan(random() % examples.size(), 1), state_->device);
+      Batch batch = Batch::of(examples.subspan(random() % examples.size(), 1), device_);
       if (random() % 2 == 0) batch.mirror();
-      run_batch(weights, state_->settings, batch, nullptr).loss.backward();
+      run_batch(weights, settings_, batch, nullptr).loss.backward();
     }
     optimiser.step(adaptation_rate * (steps - step) / steps);
   }
-  Inpainter result;
-  result.state_ = std::make_shared<State>(weights.copy(state_->device), state_->settings, state_->device);
-  return result;
+  return std::make_shared<TorchInpainter>(weights.copy(device_), settings_, device_);
+}
+
+}  // namespace
+
+SharedInpainter load_inpainter(const std::filesystem::path& path, Device device) {
+  return inpainter_from(read_networks(path, inpainter_file), device);
+}
+
+SharedInpainter inpainter_from(const TensorFile& file, Device device) {
+  use_this_thread_only();
+  const at::Device place = resolve(device);
+  return std::make_shared<TorchInpainter>(Weights::from_file(file, place, "weights/"), settings_in(file),
+                                          place);
 }
 
 }  // namespace revisage::nn

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/nn/network_settings.h"
 #include "core/nn/weights.h"
+#include "core/nn_interface/network_settings.h"
 
 namespace revisage::nn {
 

@@ -52,64 +52,62 @@ Weights fresh_regressor(const RegressorSettings& settings, std::uint64_t seed) {
   return weights;
 }
 
-}  // namespace
+class TorchRegressor final : public Regressor {
+ public:
+  TorchRegressor(Weights weights, RegressorSettings settings)
+      : weights_(std::make_unique<Weights>(std::move(weights))), settings_(settings) {}
 
-struct Regressor::State {
-  Weights weights;
-  RegressorSettings settings;
+  void save(const std::filesystem::path& path) const override {
+    TensorFile file{.metadata = {{"width", std::to_string(settings_.width)},
+                                 {"bottleneck", settings_.bottleneck ? "1" : "0"}}};
+    for (int stage = 0; const int blocks : settings_.blocks)
+      file.metadata[std::format("blocks{}", stage++)] = std::to_string(blocks);
+    weights_->store(file, ElementType::f16);
+    write_tensor_file(path, file, regressor_file);
+  }
+
+  std::array<float, outputs> predict(const Example& example) const override {
+    const c10::InferenceMode inference;
+    const Tensor numbers = regress(*weights_, settings_, stacked({&example, 1}, face::crop, at::kCPU));
+    std::array<float, outputs> result{};
+    std::copy_n(numbers.data_ptr<float>(), outputs, result.begin());
+    return result;
+  }
+
+ private:
+  std::unique_ptr<Weights> weights_;
+  RegressorSettings settings_;
 };
 
-Regressor Regressor::train(const RegressorTraining& options,
-                           const std::function<Example(std::uint64_t)>& draw,
-                           std::span<const float, outputs> importance, const Task& task) {
+}  // namespace
+
+SharedRegressor train_regressor(const RegressorTraining& options, const RegressorLessons& lessons,
+                                const Task& task) {
   const at::Device device = resolve(options.device);
   Weights weights = fresh_regressor(options.network, options.seed).copy(device);
   Optimiser optimiser(weights);
-  const Tensor scale = at::tensor(at::ArrayRef<float>(importance.data(), importance.size())).to(device);
+  const Tensor scale = at::tensor(at::ArrayRef<float>(lessons.importance)).to(device);
   for (int step = 0; step < options.steps; ++step) {
     task.report({"Training", step, options.steps});
     std::vector<Example> examples;
     examples.reserve(options.batch_size);
     for (int index = 0; index < options.batch_size; ++index)
-      examples.push_back(draw(Hash().add(options.seed).add(step).add(index).value()));
+      examples.push_back(lessons.draw(Hash().add(options.seed).add(step).add(index).value()));
     const Tensor missed = regress(weights, options.network, stacked(examples, face::crop, device)) -
                           stacked(examples, face::coefficients, device).flatten(1);
     (missed.square() * scale).sum(1).sqrt().mean().backward();
     optimiser.step(scheduled_rate(regressor_rate, step, options.steps));
   }
-  Regressor result;
-  result.state_ = std::make_shared<State>(weights.copy(at::kCPU), options.network);
-  return result;
+  return std::make_shared<TorchRegressor>(weights.copy(at::kCPU), options.network);
 }
 
-Regressor Regressor::load(const std::filesystem::path& path) {
+SharedRegressor load_regressor(const std::filesystem::path& path) {
   const TensorFile file = read_tensor_file(path, regressor_file);
   RegressorSettings settings{.width = file.number("width", 1, 512),
                              .bottleneck = file.number("bottleneck", 0, 1) == 1};
   for (int stage = 0; int& blocks : settings.blocks)
     blocks = file.number(std::format("blocks{}", stage++), 1, 64);
-  Regressor result;
-  result.state_ = std::make_shared<State>(Weights::from_file(file, at::kCPU), settings);
-  return result;
-}
-
-void Regressor::save(const std::filesystem::path& path) const {
-  const RegressorSettings& settings = state_->settings;
-  TensorFile file{.metadata = {{"width", std::to_string(settings.width)},
-                               {"bottleneck", settings.bottleneck ? "1" : "0"}}};
-  for (int stage = 0; const int blocks : settings.blocks)
-    file.metadata[std::format("blocks{}", stage++)] = std::to_string(blocks);
-  state_->weights.store(file, ElementType::f16);
-  write_tensor_file(path, file, regressor_file);
-}
-
-std::array<float, Regressor::outputs> Regressor::predict(const Example& example) const {
-  const c10::InferenceMode inference;
-  const Tensor numbers =
-      regress(state_->weights, state_->settings, stacked({&example, 1}, face::crop, at::kCPU));
-  std::array<float, outputs> result{};
-  std::copy_n(numbers.data_ptr<float>(), outputs, result.begin());
-  return result;
+  return std::make_shared<TorchRegressor>(Weights::from_file(file, at::kCPU), settings);
 }
 
 std::int64_t regressor_size(const RegressorSettings& settings) {

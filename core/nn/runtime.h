@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/nn/device.h"
-#include "core/nn/network_settings.h"
 #include "core/nn/weights.h"
+#include "core/nn_interface/device.h"
+#include "core/nn_interface/network_settings.h"
 
 namespace revisage::nn {
 

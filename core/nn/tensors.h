@@ -5,7 +5,7 @@
 
 #include <ATen/ATen.h>
 
-#include "core/nn/example.h"
+#include "core/nn_interface/example.h"
 
 namespace revisage::nn {
 

@@ -1,7 +1,10 @@
 #include "core/pipeline/adapted_networks.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "core/image/cores.h"
+#include "core/nn_interface/library.h"
 #include "core/pipeline/models.h"
 #include "core/training/self_examples.h"
 
@@ -38,7 +41,7 @@ Hash AdaptedNetworks::key_of(FrameRange stretch) const {
   return key;
 }
 
-nn::Inpainter AdaptedNetworks::adapt(FrameRange stretch, const Task& task) const {
+nn::SharedInpainter AdaptedNetworks::adapt(FrameRange stretch, const Task& task) const {
   std::vector<std::pair<int, const RemovalLayer*>> masked;
   for (int frame = stretch.first; frame <= std::min(stretch.last, job_.video->frame_count() - 1); ++frame) {
     for (const RemovalLayer& layer : job_.layers) {
@@ -60,20 +63,26 @@ nn::Inpainter AdaptedNetworks::adapt(FrameRange stretch, const Task& task) const
     if (auto example = self_example(*kit, std::move(gathering), hole, random, task))
       examples.push_back(std::move(*example));
   }
-  return load_inpainter(resources_).adapted(examples, step_count, task);
+  return load_inpainter(resources_)->adapted(examples, step_count, task);
 }
 
-nn::Inpainter AdaptedNetworks::at(int frame, const Task& task) const {
+nn::SharedInpainter AdaptedNetworks::at(int frame, const Task& task) const {
   if (job_.quality != Quality::best) return load_inpainter(resources_);
   const FrameRange stretch = stretch_of(frame);
   const auto adapted = adapted_.get(stretch.first, task, [&] {
     const Hash key = key_of(stretch);
-    if (const auto stored = cache_.load(key)) return nn::Inpainter::from_file(*stored, resources_.device);
-    const nn::Inpainter networks = adapt(stretch, task.silent());
-    cache_.store(key, networks.stored());
+    if (const auto stored = cache_.load(key)) return nn::library().inpainter_from(*stored, resources_.device);
+    nn::SharedInpainter networks = adapt(stretch, task.silent());
+    cache_.store(key, networks->stored());
     return networks;
   });
-  return adapted->both_ways();
+  return (*adapted)->both_ways();
+}
+
+std::future<void> AdaptedNetworks::load_meanwhile() const {
+  const auto is_classical = [](const RemovalLayer& layer) { return layer.method == Method::classical; };
+  if (core_count() == 1 || std::ranges::all_of(job_.layers, is_classical)) return {};
+  return std::async(std::launch::async, [this] { load_inpainter(resources_); });
 }
 
 bool AdaptedNetworks::is_ready(int frame) const {

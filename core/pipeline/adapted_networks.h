@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/nn/inpainter.h"
+#include <future>
+
+#include "core/nn_interface/inpainter.h"
 #include "core/pipeline/layer_references.h"
 
 namespace revisage {
@@ -14,22 +16,25 @@ class AdaptedNetworks {
                   const LayerReferences& references);
 
   /// Adapts first if need be.
-  nn::Inpainter at(int frame, const Task& task) const;
+  nn::SharedInpainter at(int frame, const Task& task) const;
   bool is_ready(int frame) const;
+
+  /// Reads the networks on another thread, if there is a core for one and the job will want them.
+  std::future<void> load_meanwhile() const;
 
   /// The frames that share one adaptation with `frame`.
   static FrameRange stretch_of(int frame);
 
  private:
   Hash key_of(FrameRange stretch) const;
-  nn::Inpainter adapt(FrameRange stretch, const Task& task) const;
+  nn::SharedInpainter adapt(FrameRange stretch, const Task& task) const;
 
   const RemovalJob& job_;
   Resources resources_;
   const ClipNotes& notes_;
   const LayerReferences& references_;
   DiskCache cache_;
-  Memo<int, nn::Inpainter> adapted_{3};
+  Memo<int, nn::SharedInpainter> adapted_{3};
 };
 
 }  // namespace revisage

@@ -165,7 +165,7 @@ std::shared_ptr<const ClipNotes::Chunk> ClipNotes::notes_of(int chunk, const Tas
   });
 }
 
-void ClipNotes::analyse(FrameRange chunks, const Task& task) const {
+void ClipNotes::analyse(FrameRange chunks, const Task& task, const std::function<void()>& on_decoded) const {
   std::vector<int> missing;
   for (int chunk = chunks.first; chunk <= chunks.last; ++chunk) {
     if (!has_chunk(chunk)) missing.push_back(chunk);
@@ -178,7 +178,11 @@ void ClipNotes::analyse(FrameRange chunks, const Task& task) const {
     while (taken < count) {
       own.report({"Analysing", taken, count});
       std::unique_lock turn(decoder);
-      if (taken < count) notes_of(missing[taken++], own, [&] { turn.unlock(); });
+      const auto pass_on = [&] {
+        if (on_decoded) on_decoded();
+        turn.unlock();
+      };
+      if (taken < count) notes_of(missing[taken++], own, pass_on);
     }
   };
   std::future<void> helper;

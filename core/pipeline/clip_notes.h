@@ -32,8 +32,9 @@ class ClipNotes {
   /// The chunks that `frames` borrow from.
   FrameRange chunks_around(FrameRange frames) const;
   bool has_chunk(int chunk) const;
-  /// Those that are missing, two at a time where there are the cores.
-  void analyse(FrameRange chunks, const Task& task) const;
+  /// Those that are missing, two at a time where there are the cores. `on_decoded` is called as each is
+  /// decoded and its notes begin, by one thread at a time.
+  void analyse(FrameRange chunks, const Task& task, const std::function<void()>& on_decoded = {}) const;
   /// Stands for all that the chunk's notes depend on.
   Hash key_of(int chunk) const;
 

@@ -46,7 +46,11 @@ InpaintStage::InpaintStage(const RemovalJob& job, const OverlayStage& overlays, 
       networks_(job, resources, notes_, references_) {}
 
 void InpaintStage::analyse(int frame, const Task& task) const {
-  notes_.analyse(notes_.chunks_around({frame, frame}), task);
+  // Not sooner, since no decoder can start its threads while a library loads. If it fails, a fill says why.
+  std::future<void> loading;
+  notes_.analyse(notes_.chunks_around({frame, frame}), task, [&] {
+    if (!loading.valid()) loading = networks_.load_meanwhile();
+  });
   if (!networks_.is_ready(frame)) networks_.at(frame, task);
 }
 
@@ -73,7 +77,7 @@ Patch InpaintStage::fill(const RemovalLayer& layer, const Gathering& gathering, 
     if (inspection) note_in(*inspection, *kit, *gathering.notes, evidence, {});
     return classical_.fill(evidence, *gathering.notes, reach, inspection, task);
   }
-  FilledHole filled = fill_hole(*kit, networks_.at(gathering.notes->frame, task), evidence, job_.without);
+  FilledHole filled = fill_hole(*kit, *networks_.at(gathering.notes->frame, task), evidence, job_.without);
   if (inspection) note_in(*inspection, *kit, *gathering.notes, evidence, filled);
   return std::move(filled.patch);
 }

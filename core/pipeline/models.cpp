@@ -2,6 +2,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/memo.h"
+#include "core/nn_interface/library.h"
 #include "core/pipeline/classical_dictionary.h"
 
 namespace revisage {
@@ -38,12 +39,12 @@ std::shared_ptr<const FaceKit> load_face_kit(const Resources& resources) {
   });
 }
 
-nn::Inpainter load_inpainter(const Resources& resources) {
+nn::SharedInpainter load_inpainter(const Resources& resources) {
   // Never destroyed: at exit, a GPU's driver may be gone before its tensors are.
-  static const auto* inpainters = new Memo<std::uint64_t, nn::Inpainter>(1);
+  static const auto* inpainters = new Memo<std::uint64_t, nn::SharedInpainter>(1);
   const fs::path path = model_path(resources, inpainter_file_name);
   return *inpainters->get(Hash().add(resources.device).add(file_fingerprint(path)).value(), {},
-                          [&] { return nn::Inpainter::load(path, resources.device); });
+                          [&] { return nn::library().load_inpainter(path, resources.device); });
 }
 
 std::uint64_t file_fingerprint(const fs::path& path) {

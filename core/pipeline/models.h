@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "core/face/face_kit.h"
-#include "core/nn/inpainter.h"
+#include "core/nn_interface/inpainter.h"
 #include "core/pipeline/removal_job.h"
 
 namespace revisage {
@@ -18,7 +18,7 @@ LandmarkFiles landmark_files(const Resources& resources);
 
 // A model is read once, and again when its file changes. A missing or damaged one is an Error.
 std::shared_ptr<const FaceKit> load_face_kit(const Resources& resources);
-nn::Inpainter load_inpainter(const Resources& resources);
+nn::SharedInpainter load_inpainter(const Resources& resources);
 
 /// Stands for a file in cache keys, by its name, size and time.
 std::uint64_t file_fingerprint(const std::filesystem::path& path);

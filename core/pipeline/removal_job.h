@@ -11,7 +11,7 @@
 #include "core/mask/mask.h"
 #include "core/media/video.h"
 #include "core/neural/ablation.h"
-#include "core/nn/device.h"
+#include "core/nn_interface/device.h"
 
 namespace revisage {
 

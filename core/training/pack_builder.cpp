@@ -1,7 +1,7 @@
 #include "core/training/pack_builder.h"
 
 #include "core/neural/network_input.h"
-#include "core/nn/pack.h"
+#include "core/nn_interface/pack.h"
 #include "core/training/clip_source.h"
 #include "core/training/fitted_truth.h"
 #include "core/training/hole_shapes.h"

@@ -4,6 +4,7 @@
 
 #include "core/face/face_tracker.h"
 #include "core/image/stored_mat.h"
+#include "core/nn_interface/library.h"
 #include "core/training/hole_shapes.h"
 
 namespace revisage {
@@ -115,14 +116,14 @@ nn::Example masked_example(const FittedFace& face, cv::RNG& random) {
 
 }  // namespace
 
-nn::Regressor train_regressor(const FaceKit& kit, const std::vector<TrainingFile>& files,
-                              const nn::RegressorTraining& options, const Task& task) {
+nn::SharedRegressor train_regressor(const FaceKit& kit, const std::vector<TrainingFile>& files,
+                                    const nn::RegressorTraining& options, const Task& task) {
   const std::vector<FittedFace> faces = fitted_faces(kit, files, false, task);
   const auto draw = [&](std::uint64_t number) {
     cv::RNG random(number);
     return masked_example(faces[number % faces.size()], random);
   };
-  return nn::Regressor::train(options, draw, importance_of(kit).val, task);
+  return nn::library().train_regressor(options, {draw, std::to_array(importance_of(kit).val)}, task);
 }
 
 LandmarkErrors compare_with_fit(const FaceKit& kit, const std::vector<TrainingFile>& files,

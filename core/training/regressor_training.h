@@ -1,14 +1,14 @@
 #pragma once
 
 #include "core/face/face_kit.h"
-#include "core/nn/regressor.h"
+#include "core/nn_interface/regressor.h"
 #include "core/training/training_set.h"
 
 namespace revisage {
 
 /// Teaches the regressor the coefficients that the fit finds on the same faces without a mask.
-nn::Regressor train_regressor(const FaceKit& kit, const std::vector<TrainingFile>& files,
-                              const nn::RegressorTraining& options, const Task& task);
+nn::SharedRegressor train_regressor(const FaceKit& kit, const std::vector<TrainingFile>& files,
+                                    const nn::RegressorTraining& options, const Task& task);
 
 /// The mean distance of hidden landmarks from where they are found without the mask, in eye distances.
 struct LandmarkErrors {

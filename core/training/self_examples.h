@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/borrow/hole_evidence.h"
-#include "core/nn/example.h"
+#include "core/nn_interface/example.h"
 
 namespace revisage {
 

@@ -5,7 +5,7 @@ namespace revisage::fuzzing {
 
 void try_input(Input input) {
   static const TensorFile valid = read_foreign_tensor_file(MODEL_FOLDER "/inpainter.safetensors");
-  nn::Inpainter::load(edited(valid, input), Device::cpu);
+  nn::load_inpainter(edited(valid, input), Device::cpu);
 }
 
 }  // namespace revisage::fuzzing

@@ -6,11 +6,11 @@
 #include "core/nn/device_check.h"
 #include "core/nn/inpainter.h"
 #include "core/nn/losses.h"
-#include "core/nn/pack.h"
 #include "core/nn/region_fill.h"
 #include "core/nn/regressor.h"
 #include "core/nn/runtime.h"
 #include "core/nn/trainer.h"
+#include "core/nn_interface/pack.h"
 #include "tests/support/clips.h"
 #include "tests/support/test_registry.h"
 
@@ -161,18 +161,18 @@ class NetworksTest : public QObject {
   }
 
   void known_pixels_pass_through_and_attention_sums_to_one() {
-    const Inpainter inpainter = Inpainter::load(folder_ / "whole", Device::cpu);
+    const SharedInpainter inpainter = load_inpainter(folder_ / "whole", Device::cpu);
     const Example example = made_up_example();
     const Tensor input = from_stored(example.tensors.at(window::input));
-    const Tensor output = from_stored(inpainter.refine_window(example).tensors.at(window::output));
+    const Tensor output = from_stored(inpainter->refine_window(example).tensors.at(window::output));
     QCOMPARE(value((output * input.slice(2, 3) - input.slice(2, 0, 3)).abs().max()), 0.0F);
-    const Tensor attention = from_stored(inpainter.complete_uv(example).tensors.at(uv::attention));
+    const Tensor attention = from_stored(inpainter->complete_uv(example, 3).tensors.at(uv::attention));
     QCOMPARE_LT(std::abs(value(attention[10][10]) - 1), 1e-5);
     QCOMPARE(value(attention[2][2]), 0.0F);
   }
 
   void both_ways_gives_a_mirror_image_the_mirrored_result() {
-    const Inpainter inpainter = Inpainter::load(folder_ / "whole", Device::cpu).both_ways();
+    const SharedInpainter inpainter = load_inpainter(folder_ / "whole", Device::cpu)->both_ways();
     const Example example = made_up_example();
     Example mirrored;
     for (const auto& [name, tensor] : example.tensors)
@@ -180,8 +180,9 @@ class NetworksTest : public QObject {
     const auto apart = [](const Example& a, const Example& b, const char* name) {
       return value((from_stored(a.tensors.at(name)) - from_stored(b.tensors.at(name)).flip(1)).abs().max());
     };
-    QCOMPARE(apart(inpainter.complete_uv(example), inpainter.complete_uv(mirrored), uv::output), 0.0F);
-    QCOMPARE(apart(inpainter.refine_window(example), inpainter.refine_window(mirrored), window::output),
+    QCOMPARE(apart(inpainter->complete_uv(example, 3), inpainter->complete_uv(mirrored, 3), uv::output),
+             0.0F);
+    QCOMPARE(apart(inpainter->refine_window(example), inpainter->refine_window(mirrored), window::output),
              0.0F);
   }
 
@@ -193,7 +194,7 @@ class NetworksTest : public QObject {
   void weights_that_lack_a_layer_are_an_error() {
     TensorFile file = read_tensor_file(folder_ / "whole", inpainter_file);
     file.tensors.erase("weights/window.head.weight");
-    QVERIFY_THROWS_EXCEPTION(Error, Inpainter::from_file(file, Device::cpu).refine_window(made_up_example()));
+    QVERIFY_THROWS_EXCEPTION(Error, inpainter_from(file, Device::cpu)->refine_window(made_up_example()));
   }
 
   void weights_and_checkpoints_of_version_1_still_work() {
@@ -212,11 +213,11 @@ class NetworksTest : public QObject {
     for (const char* name : {"weights/window.regions.weight", "weights/window.regions.bias"})
       std::ranges::fill(undrawn.tensors.at(name).bytes, 0);
     const Example example = made_up_example();
-    const auto output = [&](const Inpainter& inpainter) {
-      return inpainter.refine_window(example).tensors.at(window::output).bytes;
+    const auto output = [&](const SharedInpainter& inpainter) {
+      return inpainter->refine_window(example).tensors.at(window::output).bytes;
     };
-    QVERIFY(output(Inpainter::load(folder_ / "old", Device::cpu)) ==
-            output(Inpainter::from_file(undrawn, Device::cpu)));
+    QVERIFY(output(load_inpainter(folder_ / "old", Device::cpu)) ==
+            output(inpainter_from(undrawn, Device::cpu)));
 
     TrainingOptions more = short_training("old");
     more.steps += 4;

@@ -4,7 +4,7 @@
 
 #include "core/face/face_tracker.h"
 #include "core/image/image_file.h"
-#include "core/nn/pack.h"
+#include "core/nn_interface/pack.h"
 #include "core/training/face_model_builder.h"
 #include "core/training/fitted_truth.h"
 #include "core/training/pack_builder.h"

@@ -1,4 +1,4 @@
-#include "core/nn/pack.h"
+#include "core/nn_interface/pack.h"
 
 #include "core/base/error.h"
 

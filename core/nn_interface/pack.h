@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/base/atomic_file.h"
-#include "core/nn/example.h"
+#include "core/nn_interface/example.h"
 
 namespace revisage::nn {
 

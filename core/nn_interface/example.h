@@ -1,5 +1,5 @@
 #pragma once
-// What the networks take and give, as the named tensors of a TensorFile, so that users of core/nn need no
+// What the networks take and give, as the named tensors of a TensorFile, so that their users need no
 // LibTorch header. Each is rows x columns x channels; bytes stand for 0..1. "Masked" is a MaskedImage's four
 // channels. Where there are several references, they are stacked from top to bottom.
 
