@@ -63,6 +63,7 @@ int matching_quality(const std::shared_ptr<const Video>& video, const VideoRecip
   const FrameRange stretch = typical_stretch(*video, frames);
   Bytes trial;
   const PacketSink count = [&](const AVPacket& packet) {
+    task.throw_if_stopped();  // So short a run is encoded almost wholly in finish().
     trial.add(packet.size, (packet.flags & AV_PKT_FLAG_KEY) != 0);
   };
   VideoReader reader(video);
