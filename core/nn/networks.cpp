@@ -117,9 +117,13 @@ Tensor known_logits(const Tensor& patches) {
   return 4 * (patches.narrow(-1, 3 * area, area).mean(-1) + 0.01).log();
 }
 
-/// The start and length of the part of a grid's `side` that holds `positions` and `reach` around them.
-std::pair<std::int64_t, std::int64_t> span_around(const Tensor& positions, std::int64_t reach,
-                                                  std::int64_t side) {
+struct Span {
+  std::int64_t start;
+  std::int64_t length;
+};
+
+/// The part of a grid's `side` that holds `positions` and `reach` around them.
+Span span_around(const Tensor& positions, std::int64_t reach, std::int64_t side) {
   if (positions.numel() == 0) return {0, 1};
   const std::int64_t start = std::max<std::int64_t>(positions.min().item<std::int64_t>() - reach, 0);
   return {start, std::min(positions.max().item<std::int64_t>() + reach + 1, side) - start};
@@ -143,11 +147,11 @@ Recalled recall(const Layers& layers, const Tensor& features, const UvInput& uv,
       (places.select(1, 0) * grid.size(1) + places.select(1, 1)) * grid.size(2) + places.select(1, 2);
 
   // Only the part of the references that some window covers is embedded.
-  const auto [top, rows] = span_around(places.select(1, 1), window / 2, grid.size(1));
-  const auto [left, columns] = span_around(places.select(1, 2), window / 2, grid.size(2));
+  const Span rows = span_around(places.select(1, 1), window / 2, grid.size(1));
+  const Span columns = span_around(places.select(1, 2), window / 2, grid.size(2));
   const auto in_reach = [&](const Tensor& pictures) {
-    return pictures.narrow(-2, top * uv_patch, rows * uv_patch)
-        .narrow(-1, left * uv_patch, columns * uv_patch);
+    return pictures.narrow(-2, rows.start * uv_patch, rows.length * uv_patch)
+        .narrow(-1, columns.start * uv_patch, columns.length * uv_patch);
   };
   const Tensor references = in_reach(uv.references);
 
@@ -161,9 +165,9 @@ Recalled recall(const Layers& layers, const Tensor& features, const UvInput& uv,
       patches, known_logits(patches) + uv.reference_trust.view({-1, patches.size(1), 1, 1})};
   const Tensor queries =
       (layers / "query").linear(grid.flatten(0, 2).index_select(0, index).to(at::kFloat), key_channels, 0.1);
-  const Attended attended =
-      frame_wise_attention(queries, places - at::tensor({std::int64_t{0}, top, left}, places.options()),
-                           memory, window, 4 * (layers / "falloff").parameter({1}, 1));
+  const Attended attended = frame_wise_attention(
+      queries, places - at::tensor({std::int64_t{0}, rows.start, columns.start}, places.options()), memory,
+      window, 4 * (layers / "falloff").parameter({1}, 1));
 
   const auto scattered = [&](const Tensor& rows) {
     const Tensor all =
