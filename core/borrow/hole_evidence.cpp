@@ -125,8 +125,8 @@ HoleEvidence gather_evidence(const FaceKit& kit, const Gathering& gathering, Hol
   for (int index = 0; index < std::ssize(guide.faces()); ++index) {
     FaceEvidence face{guide.faces()[index], guide.head_share().clone()};
     face.share.setTo(0, guide.owners() != index);
-    face.uv_places =
-        kit.uv.uv_positions(mapped(face.face->fit.points, evidence.window.frame_from_window.inverse()), size);
+    face.points = mapped(face.face->fit.points, evidence.window.frame_from_window.inverse());
+    face.uv_places = kit.uv.uv_positions(face.points, size);
     for (const auto& [pairing, error] : for_faces) {
       const FaceNotes* other = pairing.faces[index].notes;
       if (!other) continue;

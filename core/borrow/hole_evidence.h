@@ -24,6 +24,7 @@ struct FaceEvidence {
   };
   const FaceNotes* face = nullptr;
   cv::Mat1f share;      ///< Of each pixel of the window: 1 on this face, 0 away from it.
+  Landmarks points;     ///< The fit, in the window's pixels.
   cv::Mat2f uv_places;  ///< Where each pixel of the window lies in the UV map.
   std::vector<Other> others;
 };

@@ -18,10 +18,6 @@ cv::Mat1f doubt_of(const cv::Mat1f& error) {
   return map_pixels([](float value) { return ramp(value, std::log(1e-4F), std::log(1e-1F)); }, logarithm);
 }
 
-Landmarks in_window(const HoleWindow& window, const FaceEvidence& face) {
-  return mapped(face.face->fit.points, window.frame_from_window.inverse());
-}
-
 MaskedImage flipped_and_matched(const MaskedImage& texture) {
   const MaskedImage flipped = mirror_image(texture);
   const cv::Size coarse = texture.size() / 4;
@@ -60,7 +56,7 @@ nn::Example uv_input(const FaceKit& kit, const HoleEvidence& evidence, const Fac
   const cv::Mat3f model =
       without.model_texture ? smooth_fill(seen.texture) : kit.appearance.synthesise(fit.coefficients);
   const auto unwrapped = [&](const MaskedImage& image) {
-    return faded(kit.uv.sample_surface(StoredFrame(image), in_window(evidence.window, face)), seen.valid);
+    return faded(kit.uv.sample_surface(StoredFrame(image), face.points), seen.valid);
   };
   const Fusion& borrowed = evidence.borrowed.fusion;
   const MaskedImage doubt =
